@@ -580,7 +580,11 @@ importers:
         specifier: workspace:^
         version: link:../raycast
 
-  packages/runtime: {}
+  packages/runtime:
+    dependencies:
+      '@zb/math':
+        specifier: workspace:^
+        version: link:../math
 
   packages/scanline:
     dependencies:
@@ -620,7 +624,11 @@ importers:
         specifier: 0.28.20
         version: 0.28.20
 
-  packages/stencil: {}
+  packages/stencil:
+    dependencies:
+      '@zb/math':
+        specifier: workspace:^
+        version: link:../math
 
   packages/warnock:
     dependencies:

@@ -6,8 +6,8 @@ import tseslint from 'typescript-eslint';
 const IMPORTS = {
   math: [],
   geometry: ['math'],
-  stencil: [],
-  runtime: [],
+  stencil: ['math'],
+  runtime: ['math'],
   'depth-buffer': ['geometry', 'stencil', 'runtime'],
   scanline: ['geometry'],
   painter: ['geometry'],

@@ -1,6 +1,6 @@
 // Parsers for the values of flags. Commander puts the flag and the value before each message.
 
-import { checkImageSize } from '@zb/geometry';
+import { checkImageSize } from '@zb/geometry/internal';
 import type { Plane, Vec3 } from '@zb/math';
 import type { Rgba } from '@zb/shading';
 import colorString from 'color-string';

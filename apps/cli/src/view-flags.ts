@@ -1,4 +1,5 @@
-import { CULL_MODES, PROJECTIONS, VIEW_NAMES, type CameraOptions, type CullMode } from '@zb/geometry';
+import type { CameraOptions, CullMode } from '@zb/geometry';
+import { CULL_MODES, PROJECTIONS, VIEW_NAMES } from '@zb/geometry/internal';
 import { Option, type Command } from 'commander';
 import { choice, positiveNumber, size, vector, type Size } from './values';
 

@@ -1,15 +1,7 @@
 // Carpenter, "The A-buffer, an antialiased hidden surface method", 1984.
 
-import {
-  checkScene,
-  checkView,
-  Meter,
-  ScreenTriangles,
-  ZbError,
-  type Frame,
-  type Scene,
-  type View,
-} from '@zb/geometry';
+import { ScreenTriangles, ZbError, type Frame, type Scene, type View } from '@zb/geometry';
+import { checkScene, checkView, Meter } from '@zb/geometry/internal';
 import { SampleDepths } from './depths';
 import { Lists, type FragmentLists } from './lists';
 import { FragmentPool } from './pool';

@@ -1,4 +1,4 @@
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 
 /** Gives out one sample's fragments from near to far. It is a heap, so what lies behind an opaque one is never sorted. */
 export class DepthOrder {

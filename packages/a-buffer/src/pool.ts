@@ -1,4 +1,5 @@
-import { forEachSpan, SUBPIXELS, type Frame, type ScreenTriangle, type ScreenTriangles } from '@zb/geometry';
+import { forEachSpan, type Frame, type ScreenTriangle, type ScreenTriangles } from '@zb/geometry';
+import { SUBPIXELS } from '@zb/geometry/internal';
 import type { Sample } from './a-buffer';
 import type { SampleDepths } from './depths';
 

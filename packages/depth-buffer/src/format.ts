@@ -1,4 +1,5 @@
-import { checkChoice, roundToEven, type DepthDirection } from '@zb/geometry';
+import type { DepthDirection } from '@zb/geometry';
+import { checkChoice, roundToEven } from '@zb/geometry/internal';
 import type { Mat4 } from '@zb/math';
 import type { StencilBits } from '@zb/stencil';
 

@@ -1,4 +1,5 @@
-import { checkChoice, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkChoice } from '@zb/geometry/internal';
 import type { BufferLayout } from './buffer/options';
 import { planesOf } from './buffer/planes';
 import { BUFFER_FORMATS, depthStep, encodingOf, type BufferFormat } from './format';

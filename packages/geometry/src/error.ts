@@ -1,42 +1,6 @@
-export type ZbErrorCode =
-  /** A scene or mesh whose arrays do not fit together. */
-  | 'invalid-scene'
-  /** A scene with no triangle to draw. */
-  | 'empty-scene'
-  /** A camera, size or other option that cannot be used. */
-  | 'invalid-option'
-  /** A mask that does not fit its picture. */
-  | 'invalid-mask'
-  /** Input past a documented limit. */
-  | 'limit-exceeded'
-  /** A method that ran past the `Budget` that it was given. */
-  | 'over-time-budget'
-  | 'over-memory-budget'
-  /** A file of a format that zb does not read or write. */
-  | 'unknown-format'
-  /** A file that breaks the rules of its format. */
-  | 'malformed-file'
-  /** A file that ends before its contents do. */
-  | 'truncated-file'
-  /** A file that cannot be opened or written. */
-  | 'file-access'
-  /** A value that the chosen output format cannot hold. */
-  | 'out-of-range'
-  /** An object used after `dispose()`. */
-  | 'disposed';
+import { ZbError, type ZbErrorCode } from '@zb/math';
 
-/** Branch on `code`, which is stable; the message is for people. */
-export class ZbError extends Error {
-  override readonly name = 'ZbError';
-
-  constructor(
-    readonly code: ZbErrorCode,
-    message: string,
-    options?: ErrorOptions,
-  ) {
-    super(message, options);
-  }
-}
+export { ZbError, type ZbErrorCode };
 
 /** Throws unless `value` is one of `choices`, for callers that the type checker does not reach. */
 export function checkChoice(what: string, value: string, choices: readonly string[]): void {

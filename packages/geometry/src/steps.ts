@@ -22,7 +22,7 @@ export function* inPieces(count: number, work: (start: number, end: number) => v
 }
 
 /** Rejects with the signal's reason if it has fired, having given it the chance to. */
-export async function heed(signal: AbortSignal | undefined): Promise<void> {
+export async function checkSignal(signal: AbortSignal | undefined): Promise<void> {
   if (signal === undefined) return;
   if (typeof signal?.throwIfAborted !== 'function')
     throw new ZbError('invalid-option', 'signal must be an AbortSignal.');
@@ -38,7 +38,7 @@ export async function runSteps<Result>(steps: Steps<Result>, signal: AbortSignal
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
-    if (signal) await heed(signal);
+    if (signal) await checkSignal(signal);
   }
 }
 

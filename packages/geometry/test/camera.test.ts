@@ -8,8 +8,10 @@ import {
   scaling,
 } from '@zb/math';
 import { describe, expect, test } from 'vitest';
-import * as zb from '../src';
+import * as publicApi from '../src';
+import * as internalApi from '../src/internal';
 
+const zb = { ...publicApi, ...internalApi };
 const close = (values, digits = 6) => values.map((value) => expect.closeTo(value, digits));
 const toClip = ({ view, projection }) => multiply(projection, view);
 const cube = zb.createScene([{ mesh: zb.box() }]);

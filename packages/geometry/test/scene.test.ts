@@ -1,8 +1,10 @@
 import { transformPoint, translation } from '@zb/math';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import * as zb from '../src';
+import * as publicApi from '../src';
+import * as internalApi from '../src/internal';
 
+const zb = { ...publicApi, ...internalApi };
 const triangle = { positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] };
 
 describe('createScene', () => {

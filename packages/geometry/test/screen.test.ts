@@ -1,8 +1,10 @@
 import { identity, scaling } from '@zb/math';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import * as zb from '../src';
+import * as publicApi from '../src';
+import * as internalApi from '../src/internal';
 
+const zb = { ...publicApi, ...internalApi };
 function coverCounts(scene, view) {
   const counts = new Uint8Array(view.width * view.height);
   zb.projectScene(scene, view, 'forward', (triangle) => {

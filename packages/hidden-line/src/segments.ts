@@ -1,4 +1,5 @@
-import { checkScene, ZbError, type Scene, type View } from '@zb/geometry';
+import { ZbError, type Scene, type View } from '@zb/geometry';
+import { checkScene } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import { forEachFeature } from './edges/features';
 import { halfEdgesOf } from './edges/half-edges';

@@ -1,4 +1,5 @@
-import { checkView, pixelRays, ZbError, type View } from '@zb/geometry';
+import { pixelRays, ZbError, type View } from '@zb/geometry';
+import { checkView } from '@zb/geometry/internal';
 import { multiply, normalize, scaleVector, type Plane, type Vec3, type Vec4 } from '@zb/math';
 import type { Point } from './paths/path';
 

@@ -1,4 +1,5 @@
-import { box, cylinder, PROJECTIONS, sphere, surface } from '@zb/geometry';
+import { box, cylinder, sphere, surface } from '@zb/geometry';
+import { PROJECTIONS } from '@zb/geometry/internal';
 import { multiply, rotation, scaling, translation } from '@zb/math';
 import { describe, expect, test } from 'vitest';
 import { drawLines, solveSegments } from '../src';

@@ -1,6 +1,7 @@
 import { aBuffer } from '@zb/a-buffer';
 import { zBuffer, zBufferReference, type ZBufferOptions } from '@zb/depth-buffer';
-import { checkChoice, type Method } from '@zb/geometry';
+import type { Method } from '@zb/geometry';
+import { checkChoice } from '@zb/geometry/internal';
 import { backface, bsp, newell, painter } from '@zb/painter';
 import { rayCasting } from '@zb/raycast';
 import { scanline, spanningScanline } from '@zb/scanline';

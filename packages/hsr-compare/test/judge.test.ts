@@ -1,4 +1,5 @@
-import { createScene, depthRange, fitCamera, pixelRays, PROJECTIONS, CULL_MODES } from '@zb/geometry';
+import { createScene, depthRange, fitCamera, pixelRays } from '@zb/geometry';
+import { PROJECTIONS, CULL_MODES } from '@zb/geometry/internal';
 import { scaling } from '@zb/math';
 import { RayCaster } from '@zb/raycast';
 import fc from 'fast-check';

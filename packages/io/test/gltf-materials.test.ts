@@ -1,4 +1,4 @@
-import { TEXTURE_SLOTS } from '@zb/geometry';
+import { TEXTURE_SLOTS } from '@zb/geometry/internal';
 import { expect, it } from 'vitest';
 import { encodeWebp } from '../src';
 import { Gltf } from './gltf-builder';
@@ -52,7 +52,7 @@ it('reads every factor and map', async () => {
   });
   expect(material).toMatchObject({ occlusionStrength: 0.75, occlusionMap: { uvSet: 1 }, emissive: [4, 2, 0] });
   expect(material).toMatchObject({ alphaMode: 'mask', alphaCutoff: 0.3, doubleSided: true, unlit: false });
-  expect(TEXTURE_SLOTS.map((slot) => texel(material[slot].image)[0])).toEqual([1, 2, 3, 4, 5]);
+  expect(TEXTURE_SLOTS.slice(0, 5).map((slot) => texel(material[slot].image)[0])).toEqual([1, 2, 3, 4, 5]);
 });
 
 it('reads samplers and texture transforms', async () => {

@@ -1,5 +1,5 @@
 export { dimetric, isometric, trimetric } from './axonometric';
-export { MathError, type MathErrorCode } from './error';
+export { MathError, ZbError, type ZbErrorCode } from './error';
 export {
   determinant,
   fromRows,

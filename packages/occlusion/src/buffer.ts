@@ -1,4 +1,5 @@
-import { checkChoice, checkImageSize, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkChoice, checkImageSize } from '@zb/geometry/internal';
 import { identity, type Mat4 } from '@zb/math';
 import { Heap } from '@zb/runtime';
 import { startKernel, type Kernel } from './kernel';

@@ -1,4 +1,5 @@
-import { createScene, runStepsSync, type MeshArrays } from '@zb/geometry';
+import { createScene, type MeshArrays } from '@zb/geometry';
+import { runStepsSync } from '@zb/geometry/internal';
 import type { Heap } from '@zb/runtime';
 // Built in from source, as the rasterizer is, so that the clusters are always laid out as this kernel reads them.
 import { storeClusters } from '../../depth-buffer/src/tuned/clusters';

@@ -1,6 +1,7 @@
 // Back-face culling, the first step of Roberts, "Machine perception of three-dimensional solids", 1963.
 
-import { defineMethod, outlineOf, projectScene, type Counters, type Frame, type Method } from '@zb/geometry';
+import { defineMethod, projectScene, type Counters, type Frame, type Method } from '@zb/geometry';
+import { outlineOf } from '@zb/geometry/internal';
 import { Canvas } from './canvas';
 
 /**

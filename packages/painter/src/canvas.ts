@@ -1,4 +1,5 @@
-import { distanceAt, forEachSpan, ScreenTriangles, SUBPIXELS, type Counters, type Frame } from '@zb/geometry';
+import { distanceAt, forEachSpan, ScreenTriangles, type Counters, type Frame } from '@zb/geometry';
+import { SUBPIXELS } from '@zb/geometry/internal';
 import { Corners, MARGIN, PixelBox } from './convex';
 
 const LEAST_FLOAT32 = 2 ** -126;

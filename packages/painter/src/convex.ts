@@ -1,7 +1,8 @@
 // Convex polygons, as runs of coordinates in a flat array. On the screen they are measured in columns and rows, so that
 // pixel centres have whole coordinates.
 
-import { SUBPIXELS, type Meter, type Outline, type ScreenTriangles } from '@zb/geometry';
+import type { Outline, ScreenTriangles } from '@zb/geometry';
+import { SUBPIXELS, type Meter } from '@zb/geometry/internal';
 
 /** In pixels: far more than the rounding of a cut, and less than the step that vertices snap to. */
 export const MARGIN = 1 / 1024;

@@ -1,4 +1,5 @@
-import { distanceAt, outlineOf, type Frame } from '@zb/geometry';
+import { distanceAt, type Frame } from '@zb/geometry';
+import { outlineOf } from '@zb/geometry/internal';
 import type { Canvas } from './canvas';
 import { mergeSort } from './merge-sort';
 

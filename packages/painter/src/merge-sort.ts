@@ -1,4 +1,4 @@
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 
 /** Sorts keys upwards, and their items with them. Equal keys keep their order. Returns the number of comparisons. */
 export function mergeSort(keys: Uint32Array, items: Uint32Array, meter: Meter): number {

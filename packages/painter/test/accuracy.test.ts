@@ -1,5 +1,6 @@
 import { zBufferReference } from '@zb/depth-buffer';
-import { box, builtInScene, createScene, listBuiltInScenes, PROJECTIONS, sphere } from '@zb/geometry';
+import { box, builtInScene, createScene, listBuiltInScenes, sphere } from '@zb/geometry';
+import { PROJECTIONS } from '@zb/geometry/internal';
 import { frustum, lookAt, multiply, orthographic, rollPitchYaw, scaling, translation } from '@zb/math';
 import { bsp, newell } from '@zb/painter';
 import { rayCasting } from '@zb/raycast';

@@ -1,7 +1,7 @@
 // A bounding volume hierarchy, split by the surface area heuristic over bins:
 // Wald, "On fast construction of SAH-based bounding volume hierarchies", 2007.
 
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 
 const BINS = 12;
 const LEAF_SIZE = 4;

@@ -1,14 +1,5 @@
-import {
-  checkScene,
-  culledFaces,
-  FaceIndex,
-  Meter,
-  mirrors,
-  ZbError,
-  type CullMode,
-  type Ray,
-  type Scene,
-} from '@zb/geometry';
+import { FaceIndex, mirrors, ZbError, type CullMode, type Ray, type Scene } from '@zb/geometry';
+import { checkScene, culledFaces, Meter } from '@zb/geometry/internal';
 import { add, dot, planeSide, scaleVector, type Plane, type Vec3 } from '@zb/math';
 import { buildBvh, MAX_DEPTH, type Bvh } from './bvh';
 import { Probe } from './probe';

@@ -1,16 +1,14 @@
 import {
   clipLine,
   distanceAt,
-  forEachPlacement,
-  SUBPIXELS,
   ZbError,
   type FaceIndex,
   type Instance,
-  type Placement,
   type Scene,
   type View,
   type Visibility,
 } from '@zb/geometry';
+import { forEachPlacement, SUBPIXELS, type Placement } from '@zb/geometry/internal';
 
 export interface MarkSizes {
   /** In pixels. Default: 1.5, and 1 for a wireframe. */

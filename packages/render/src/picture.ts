@@ -1,7 +1,8 @@
 // The colour picture: visibility at several places in each pixel, then what is see-through, then shading.
 
 import { fragmentLists } from '@zb/a-buffer';
-import { checkLimit, heed, type Limits, type View, type Visibility } from '@zb/geometry';
+import type { Limits, View, Visibility } from '@zb/geometry';
+import { checkLimit, checkSignal } from '@zb/geometry/internal';
 import { multiply, windowToViewport } from '@zb/math';
 import type { Image, Shader } from '@zb/shading';
 import type { Subset } from './see-through';
@@ -55,7 +56,7 @@ export async function paintPicture(
     }
     for (const lists of fragmentLists(seeThrough.scene, band(view, top, rows), { samples })) {
       checkLimit(limits, 'fragments', (fragments += lists.ids.length), 'The picture');
-      await heed(signal);
+      await checkSignal(signal);
       const { pixels, ids, masks } = lists;
       const part = { top: top + lists.top, rows: lists.rows, samples };
       seeThrough.renumber(ids);
@@ -77,7 +78,7 @@ export async function addSolidParts(
   let fragments = 0;
   for (const lists of fragmentLists(seeThrough.scene, view, { samples })) {
     checkLimit(limits, 'fragments', (fragments += lists.ids.length), 'The picture');
-    await heed(signal);
+    await checkSignal(signal);
     seeThrough.renumber(lists.ids);
     const alphas = await shader.alphas({ top: lists.top, rows: lists.rows, samples }, lists);
     const { shares } = lists.resolve(alphas.map((alpha) => Number(alpha >= solidFrom)));

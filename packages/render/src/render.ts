@@ -1,13 +1,6 @@
 import { zBuffer } from '@zb/depth-buffer';
 import {
-  checkChoice,
-  checkLimit,
-  checkObject,
-  checkScene,
-  faceCount,
   FaceIndex,
-  heed,
-  limitsOf,
   ZbError,
   type Limits,
   type Method,
@@ -16,6 +9,15 @@ import {
   type View,
   type Visibility,
 } from '@zb/geometry';
+import {
+  checkChoice,
+  checkLimit,
+  checkObject,
+  checkScene,
+  faceCount,
+  checkSignal,
+  limitsOf,
+} from '@zb/geometry/internal';
 import { poolOfSolver } from '@zb/runtime';
 import { objectIds, Shader, SHADING_MODES, type ShaderOptions } from '@zb/shading';
 import { checkMarkSizes, drawLinesAndPoints, hidingDepth } from './lines-and-points';
@@ -126,7 +128,7 @@ class SceneRenderer implements Renderer {
       this.dispose();
       throw new ZbError('disposed', 'The renderer has been disposed.');
     }
-    await heed(signal);
+    await checkSignal(signal);
   }
 
   private async draw<Name extends OutputName>(options: FrameOptions<Name>): Promise<Rendering<Name>> {

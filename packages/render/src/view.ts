@@ -1,5 +1,4 @@
 import {
-  checkImageSize,
   depthRange,
   fitCamera,
   pixelRays,
@@ -10,6 +9,7 @@ import {
   type Scene,
   type View,
 } from '@zb/geometry';
+import { checkImageSize } from '@zb/geometry/internal';
 import { dot, planeSide, type Plane } from '@zb/math';
 import { checkMask } from '@zb/stencil';
 import type { FrameOptions } from './options';

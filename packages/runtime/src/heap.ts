@@ -1,4 +1,4 @@
-import { KernelError } from './error';
+import { ZbError } from '@zb/math';
 
 const PAGE_BYTES = 65536;
 const MAX_PAGES = 65536;
@@ -13,10 +13,10 @@ const ALIGNMENT = 64;
 const ballast = /* @__PURE__ */ new WeakMap<WebAssembly.Memory, ArrayBuffer>();
 
 /** More than enough to start a collection. */
-const MOST_BALLAST_BYTES = 2 ** 27;
+const MAX_BALLAST_BYTES = 2 ** 27;
 
 /** Larger memories are left to the garbage collector. */
-const MOST_RECYCLED_BYTES = 2 ** 25;
+const MAX_RECYCLED_BYTES = 2 ** 25;
 
 /** Hands the memories of one job's heaps to the next job's. Growing and collecting them takes much of a small job's time. */
 export class HeapRecycler {
@@ -30,7 +30,7 @@ export class HeapRecycler {
       return await job();
     } finally {
       recycling = undefined;
-      const kept = made.filter(({ shared, buffer }) => !shared && buffer.byteLength <= MOST_RECYCLED_BYTES);
+      const kept = made.filter(({ shared, buffer }) => !shared && buffer.byteLength <= MAX_RECYCLED_BYTES);
       // No result may depend on the job before it.
       for (const { buffer } of kept) new Uint8Array(buffer).fill(0);
       this.spare = kept.map(({ memory }) => memory);
@@ -71,7 +71,7 @@ export class Heap {
         this.memory.grow(Math.max(need, Math.min(MAX_PAGES, Math.ceil(have * 1.25))) - have);
       } catch (cause) {
         const wanted = `${Math.ceil(end / 2 ** 20)} MiB`;
-        throw new KernelError(
+        throw new ZbError(
           'out-of-memory',
           `The job needs ${wanted} of WebAssembly memory, which cannot be had (the limit is 4096 MiB). Use a smaller picture or model.`,
           { cause },
@@ -95,7 +95,7 @@ export class Heap {
   }
 
   private addBallast(): void {
-    const bytes = Math.min(this.buffer.byteLength, MOST_BALLAST_BYTES);
+    const bytes = Math.min(this.buffer.byteLength, MAX_BALLAST_BYTES);
     const held = ballast.get(this.memory)?.byteLength ?? 0;
     if (bytes > 2 * held) ballast.set(this.memory, new ArrayBuffer(bytes));
   }

@@ -1,4 +1,3 @@
-export { KernelError, type KernelErrorCode } from './error';
 export { Heap, HeapRecycler } from './heap';
 export { loadKernel, type LoadedKernel } from './module';
 export { canUseThreads, processorCount } from './platform';

@@ -1,4 +1,4 @@
-import { KernelError } from './error';
+import { ZbError } from '@zb/math';
 import type { LoadedKernel } from './module';
 import { startThread, type Thread } from './platform';
 
@@ -14,7 +14,7 @@ const HANDLER = `(() => {
 /** A thread, which answers requests in turn. It holds the latest instance of each module that it has run. */
 class Helper {
   ready = false;
-  failure: KernelError | undefined;
+  failure: ZbError | undefined;
   private readonly started: Promise<void>;
   private readonly thread: Thread;
   private readonly loaded: LoadedKernel<unknown>[] = [];
@@ -41,7 +41,7 @@ class Helper {
   }
 
   stop(cause: unknown): void {
-    this.failure ??= new KernelError('worker-failed', `A worker thread stopped: ${String(cause)}.`, { cause });
+    this.failure ??= new ZbError('worker-failed', `A worker thread stopped: ${String(cause)}.`, { cause });
     this.thread.terminate();
     for (const settle of this.unanswered.splice(0)) settle();
   }

@@ -1,5 +1,6 @@
 import { zBufferReference } from '@zb/depth-buffer';
-import { builtInScene, createScene, listBuiltInScenes, PROJECTIONS } from '@zb/geometry';
+import { builtInScene, createScene, listBuiltInScenes } from '@zb/geometry';
+import { PROJECTIONS } from '@zb/geometry/internal';
 import { frustum, lookAt, scale, translation } from '@zb/math';
 import { rayCasting } from '@zb/raycast';
 import fc from 'fast-check';

@@ -1,4 +1,5 @@
-import { coversPixel, SUBPIXELS } from '@zb/geometry';
+import { coversPixel } from '@zb/geometry';
+import { SUBPIXELS } from '@zb/geometry/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { flatScene, flatView, METHODS, solve, traced } from './helpers';

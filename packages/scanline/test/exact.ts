@@ -1,4 +1,5 @@
-import { edgeFunction, forEachSpan, pixelCentre, projectScene } from '@zb/geometry';
+import { forEachSpan, pixelCentre, projectScene } from '@zb/geometry';
+import { edgeFunction } from '@zb/geometry/internal';
 
 /** Makes any float32 from 0 to 1 a whole number. */
 const WHOLE = 2 ** 149;

@@ -1,4 +1,5 @@
-import { builtInScene, coversPixel, SUBPIXELS } from '@zb/geometry';
+import { builtInScene, coversPixel } from '@zb/geometry';
+import { SUBPIXELS } from '@zb/geometry/internal';
 import { describe, expect, test } from 'vitest';
 import { scanline, spanningScanline } from '../src';
 import { fitted, METHODS, solve, traced } from './helpers';

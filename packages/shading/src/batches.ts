@@ -1,4 +1,5 @@
-import { FaceIndex, type Instance, type Material, type Mesh, type Scene, type Steps } from '@zb/geometry';
+import { FaceIndex, type Instance, type Material, type Mesh, type Scene } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { identity } from '@zb/math';
 import type { Kernel } from './kernel';
 import { COLOR_MAP, NORMAL_MAP } from './layout';

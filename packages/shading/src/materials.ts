@@ -1,4 +1,5 @@
-import { TEXTURE_SLOTS, type Material, type TextureImage } from '@zb/geometry';
+import type { Material, TextureImage } from '@zb/geometry';
+import { TEXTURE_SLOTS } from '@zb/geometry/internal';
 import type { Kernel } from './kernel';
 import { CLAMP, COLOR_MAP, EMISSIVE_MAP, MIRROR, REPEAT } from './layout';
 
@@ -46,7 +47,7 @@ export class MaterialStore {
     const { kernel } = this;
     const { emissive = [0, 0, 0], occlusionStrength = 1, roughness = 0.6, metallic = 0, normalScale = 1 } = material;
     const { alphaMode, alphaCutoff = 0.5 } = material;
-    const textures = TEXTURE_SLOTS.map((slot) => material[slot]);
+    const textures = TEXTURE_SLOTS.slice(0, 5).map((slot) => material[slot]);
     const uvSets = textures.map((texture) => texture && (texture.uvSet ?? 0));
     const [firstSet = 0, secondSet = firstSet] = new Set(uvSets.filter((set) => set !== undefined));
 

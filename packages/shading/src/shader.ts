@@ -1,10 +1,5 @@
 import {
-  checkChoice,
-  checkScene,
-  checkView,
-  isFiniteList,
   pixelRays,
-  runSteps,
   sceneBounds,
   ZbError,
   type Bounds,
@@ -13,6 +8,7 @@ import {
   type View,
   type Visibility,
 } from '@zb/geometry';
+import { checkChoice, checkScene, checkView, isFiniteList, runSteps } from '@zb/geometry/internal';
 import { identity, multiply, subtract, windowToViewport } from '@zb/math';
 import { poolOfSolver, WorkerPool } from '@zb/runtime';
 import { Batches } from './batches';

@@ -1,4 +1,5 @@
-import { inPieces, weld, weldInSteps, type Mesh, type Steps } from '@zb/geometry';
+import type { Mesh } from '@zb/geometry';
+import { inPieces, weld, weldInSteps, type Steps } from '@zb/geometry/internal';
 import type { Heap } from '@zb/runtime';
 
 /** Between the 30° of a coarse cylinder, which should look round, and the 45° of a chamfer, which should not. */

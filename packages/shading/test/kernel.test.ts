@@ -1,5 +1,6 @@
 import { zBuffer } from '@zb/depth-buffer';
-import { createScene, fitCamera, TEXTURE_SLOTS } from '@zb/geometry';
+import { createScene, fitCamera } from '@zb/geometry';
+import { TEXTURE_SLOTS } from '@zb/geometry/internal';
 import { multiply, rollPitchYaw, scaling, translation } from '@zb/math';
 import { rayCasting } from '@zb/raycast';
 import fc from 'fast-check';
@@ -24,7 +25,9 @@ function randomPart(random) {
     };
   };
   const [alpha, metallic, roughness, occlusionStrength, normalScale] = numbers(5, 0, 1);
-  const maps = TEXTURE_SLOTS.filter(() => random.pick(true, true, false)).map((slot) => [slot, texture(slot)]);
+  const maps = TEXTURE_SLOTS.slice(0, 5)
+    .filter(() => random.pick(true, true, false))
+    .map((slot) => [slot, texture(slot)]);
   const handedness = random.pick(-1, 1);
   return {
     mesh: {

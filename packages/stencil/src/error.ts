@@ -1,12 +1,5 @@
-export type StencilErrorCode = 'invalid-option' | 'invalid-mask' | 'limit-exceeded';
+import { ZbError } from '@zb/math';
 
-export class StencilError extends Error {
+export class StencilError extends ZbError {
   override readonly name = 'StencilError';
-
-  constructor(
-    readonly code: StencilErrorCode,
-    message: string,
-  ) {
-    super(message);
-  }
 }

@@ -1,6 +1,6 @@
 export { StencilBuffer, type StencilBufferOptions } from './buffer';
 export { compare, COMPARISONS, type Comparison } from './compare';
-export { StencilError, type StencilErrorCode } from './error';
+export { StencilError } from './error';
 export { checkMask, maskFromImage, type Mask } from './mask';
 export {
   resolveFace,

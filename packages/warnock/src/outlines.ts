@@ -1,4 +1,5 @@
-import { insideFrom, pixelCentre, SUBPIXELS, type Meter, type ScreenTriangles } from '@zb/geometry';
+import { pixelCentre, type ScreenTriangles } from '@zb/geometry';
+import { insideFrom, SUBPIXELS, type Meter } from '@zb/geometry/internal';
 import type { Area } from './area';
 
 // How a polygon lies to an area. An area is its pixel centres: nothing between or around them counts.

@@ -1,7 +1,8 @@
 // Area subdivision. Warnock, "A hidden surface algorithm for computer generated halftone pictures", 1969, with the four
 // easy decisions as in Foley, van Dam, Feiner and Hughes, "Computer Graphics: Principles and Practice".
 
-import { defineMethod, ScreenTriangles, type Counters, type Frame, type Meter, type Method } from '@zb/geometry';
+import { defineMethod, ScreenTriangles, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import { Area } from './area';
 import { pixelNearness, planeNearness, Surrounder } from './depths';
 import { DISJOINT, INTERSECTING, Outlines, SURROUNDING } from './outlines';

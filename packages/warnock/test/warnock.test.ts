@@ -1,4 +1,5 @@
-import { builtInScene, createScene, listBuiltInScenes, PROJECTIONS } from '@zb/geometry';
+import { builtInScene, createScene, listBuiltInScenes } from '@zb/geometry';
+import { PROJECTIONS } from '@zb/geometry/internal';
 import { frustum, scaling, translation } from '@zb/math';
 import { rayCasting } from '@zb/raycast';
 import fc from 'fast-check';

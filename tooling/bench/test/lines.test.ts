@@ -1,4 +1,5 @@
-import { box, builtInScene, cone, createScene, cylinder, fitCamera, PROJECTIONS, sphere, torus } from '@zb/geometry';
+import { box, builtInScene, cone, createScene, cylinder, fitCamera, sphere, torus } from '@zb/geometry';
+import { PROJECTIONS } from '@zb/geometry/internal';
 import { drawLines } from '@zb/hidden-line';
 import { multiply, rotation, translation } from '@zb/math';
 import { rayCasting } from '@zb/raycast';

@@ -1,6 +1,7 @@
 // Only a result or a typed error may come of a damaged file, in bounded time and memory. `pnpm fuzz` runs this at length.
 
-import { checkScene, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkScene } from '@zb/geometry/internal';
 import { render } from '@zb/render';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -15,8 +16,8 @@ const LONG_RUN = {
 };
 
 /** A sound case takes a thousandth of this. It is processor time, so a busy machine does not matter. */
-const MOST_MICROSECONDS = 10e6;
-const MOST_BYTES = 1.5e9;
+const MAX_MICROSECONDS = 10e6;
+const MAX_BYTES = 1.5e9;
 
 const READING_CODES = ['malformed-file', 'truncated-file', 'unknown-format', 'limit-exceeded', 'file-access'];
 const NAMES_ITS_FILE = /^(a\.\w+|transforms\.json|scene_camera\.json|cameras\.txt|images\.txt)[,: ]\P{C}+\.$/u;
@@ -53,10 +54,10 @@ test.each(TARGETS)(
     const property = fc.asyncProperty(editsOf(kind), async (edits) => {
       const start = process.cpuUsage();
       outcomes[await outcomeOf(read(mutate(contents, kind, edits)))]++;
-      expect(process.cpuUsage(start).user).toBeLessThan(MOST_MICROSECONDS);
+      expect(process.cpuUsage(start).user).toBeLessThan(MAX_MICROSECONDS);
     });
     await fc.assert(property, { unbiased: true, ...(seconds ? LONG_RUN : { numRuns: 150 }) });
-    expect(1024 * process.resourceUsage().maxRSS).toBeLessThan(MOST_BYTES);
+    expect(1024 * process.resourceUsage().maxRSS).toBeLessThan(MAX_BYTES);
     if (seconds) console.log(name, outcomes);
   },
   120_000 + 1000 * seconds,

@@ -6,7 +6,7 @@ import { UsageError } from '../terminal';
 import type { FoundModel } from './inputs';
 
 /** Their names must fit in memory together. */
-const MOST_FILES = 10_000_000;
+const MAX_FILES = 10_000_000;
 
 /** Where disks usually take `A.png` and `a.png` for one file. */
 const IGNORES_CASE = ['darwin', 'win32'].includes(process.platform);
@@ -27,9 +27,9 @@ export function checkOutputs(
   const near = (path: string): string => relative('.', path);
   for (const found of models) {
     const files = filesOf(planFiles(flags, { model: found.model, folder: '.' }, views));
-    if (files.length * models.length > MOST_FILES) {
+    if (files.length * models.length > MAX_FILES) {
       throw new UsageError(
-        `${files.length * models.length} files are past the limit of ${MOST_FILES}. Split the batch.`,
+        `${files.length * models.length} files are past the limit of ${MAX_FILES}. Split the batch.`,
       );
     }
     for (const { flag, path } of files) {

@@ -15,7 +15,7 @@ export interface Reply {
 
 const MEBIBYTE = 2 ** 20;
 /** A child keeps the memory of its largest model, so past this it makes way for a new one. */
-const MOST_KEPT = 512 * MEBIBYTE;
+const MAX_KEPT = 512 * MEBIBYTE;
 /** The longest that a timer can wait. */
 const FOREVER_MS = 2 ** 31 - 1;
 
@@ -50,7 +50,7 @@ export class Pool {
         resolve(record);
       };
       const onReply = ({ record, memory }: Reply): void => {
-        if (isLate || memory > Math.min(MOST_KEPT, this.memoryLimit / 2)) child.kill('SIGKILL');
+        if (isLate || memory > Math.min(MAX_KEPT, this.memoryLimit / 2)) child.kill('SIGKILL');
         else this.idle.add(child);
         finish(record);
       };

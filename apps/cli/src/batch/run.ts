@@ -15,7 +15,7 @@ import { RecordFile } from './records';
 import { hashText, pathFrom } from './stamps';
 import { FORMAT_VERSION, isUpToDate, type FailedRecord, type Task } from './task';
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 export async function runBatch(inputs: readonly string[], given: BatchFlags): Promise<void> {
   const start = performance.now();
@@ -116,8 +116,8 @@ function printSummary(
   printProgress(
     `${models} ${models === 1 ? 'model' : 'models'} in ${duration(seconds)}: ${counts}. Records: ${records}`,
   );
-  const names = failures.slice(0, MOST_LISTED).map(({ model }) => model);
+  const names = failures.slice(0, MAX_LISTED).map(({ model }) => model);
   if (failed)
-    printProgress(`Failed: ${names.join(', ')}${failed > MOST_LISTED ? ` and ${failed - MOST_LISTED} more` : ''}`);
+    printProgress(`Failed: ${names.join(', ')}${failed > MAX_LISTED ? ` and ${failed - MAX_LISTED} more` : ''}`);
   if (left) printProgress('Stopped. Run the same command to do the rest.');
 }

@@ -6,7 +6,7 @@ import { UsageError } from '../terminal';
 const GRID_NAME = /\.(png|jpe?g|webp|csv|tsv|txt)$/i;
 
 /** Finer detail than this is lost on any paper. */
-const MOST_LINES = 1024;
+const MAX_LINES = 1024;
 
 export interface HeightModel {
   readonly grid: HeightGrid;
@@ -32,7 +32,7 @@ export function isHeightGrid(source: string, flags: LinesFlags): boolean {
 export async function loadHeights(path: string, flags: LinesFlags): Promise<HeightModel> {
   const { relief = 0.2, cell } = flags;
   const whole = await readHeightsFile(path);
-  const [columns, rows] = [Math.min(whole.columns, MOST_LINES), Math.min(whole.rows, MOST_LINES)];
+  const [columns, rows] = [Math.min(whole.columns, MAX_LINES), Math.min(whole.rows, MAX_LINES)];
   const warnings =
     columns * rows < whole.heights.length
       ? [`${path}: its ${whole.columns}×${whole.rows} heights are resampled to ${columns}×${rows}.`]

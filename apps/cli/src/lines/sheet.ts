@@ -8,7 +8,7 @@ import { cameraOptions } from '../view-flags';
 
 /** A pixel on paper is then finer than a pen, and the half pixel that tidying may move a line is not seen. */
 const PIXELS_PER_MM = 5;
-const MOST_PIXELS = 16384;
+const MAX_PIXELS = 16384;
 
 export function paperOf({ paper, landscape, margin, scale }: LinesFlags): Paper | undefined {
   if (paper === undefined && !landscape && margin === undefined && scale === undefined) return undefined;
@@ -28,7 +28,7 @@ function paperSize(text: string): Size {
 /** The picture that fills a sheet. */
 export function sizeFor(paper: Paper): Size {
   const { width, height } = printableArea(paper);
-  const density = Math.min(PIXELS_PER_MM, MOST_PIXELS / Math.max(width, height));
+  const density = Math.min(PIXELS_PER_MM, MAX_PIXELS / Math.max(width, height));
   return { width: Math.max(1, Math.round(width * density)), height: Math.max(1, Math.round(height * density)) };
 }
 

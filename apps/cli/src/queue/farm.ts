@@ -10,7 +10,7 @@ import { fromReason, JOB_OPTIONS, type JobData } from './jobs';
 import { connect, QUEUE_NAME, watchConnection, type Connection } from './redis';
 
 /** Bounds what one batch keeps in Redis. */
-const MOST_QUEUED = 2000;
+const MAX_QUEUED = 2000;
 const POLL_MS = 200;
 /** How often the queued jobs are added again, in case Redis has lost them. */
 const REMIND_MS = 30_000;
@@ -66,7 +66,7 @@ export class Farm {
       warn(`No worker is running yet. Start one with: zb worker --queue ${this.connection.name}`);
     }
     for (let next = 0; (next < tasks.length || queued.size) && !signal.aborted;) {
-      const fresh = tasks.slice(next, next + MOST_QUEUED - queued.size);
+      const fresh = tasks.slice(next, next + MAX_QUEUED - queued.size);
       next += fresh.length;
       for (const task of fresh) queued.set(idOf(task), task);
       const reminds = performance.now() >= this.remindAt;

@@ -10,7 +10,7 @@ import { toReason, WORTH_RETRYING, type JobData } from './jobs';
 import { connect, QUEUE_NAME, watchConnection } from './redis';
 
 /** How often a job may outlive its worker. A model cannot kill a worker, only the child that draws it. */
-const MOST_STALLS = 3;
+const MAX_STALLS = 3;
 
 export async function runWorker(folders: readonly string[], flags: WorkerFlags): Promise<void> {
   const within = folders.map((folder) => {
@@ -43,7 +43,7 @@ export async function runWorker(folders: readonly string[], flags: WorkerFlags):
     concurrency: pool.size,
     lockDuration: lockMs,
     stalledInterval: lockMs,
-    maxStalledCount: MOST_STALLS,
+    maxStalledCount: MAX_STALLS,
   });
   worker.on('error', (error) => {
     if (redis.status === 'ready' && error.message) printWarning(error.message);

@@ -7,7 +7,7 @@ import type { RenderFlags } from './flags';
 import { renderModel, setUp } from './job';
 import { hasManyViews, planFiles, type Inputs } from './names';
 
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 
 export async function runRender(source: string, flags: RenderFlags): Promise<void> {
   const warnings: string[] = [];
@@ -43,7 +43,7 @@ export async function runRender(source: string, flags: RenderFlags): Promise<voi
     return printJson({ method: setup.method.name, ...(many ? { views } : views[0]), ...cameras, warnings });
   }
   printProgress(
-    written.length > MOST_LISTED
+    written.length > MAX_LISTED
       ? `Wrote ${written.length} files, from ${written[0]} to ${written.at(-1)}`
       : `Wrote ${written.join(', ')}`,
   );

@@ -1,9 +1,7 @@
 // The cameras of a job: one, an orbit, or those of a file.
 
 import {
-  checkCameraOptions,
   fitPinhole,
-  isParallel,
   sphereCameras,
   turntableCameras,
   type Camera,
@@ -11,6 +9,7 @@ import {
   type PinholeCamera,
   type Scene,
 } from '@zb/geometry';
+import { checkCameraOptions, isParallel } from '@zb/geometry/internal';
 import { readCameraFile, type CameraFiles, type Confinement } from '@zb/io/node';
 import { UsageError } from '../terminal';
 import { millimetresPerUnit } from '../units';
@@ -18,7 +17,7 @@ import type { Size } from '../values';
 import { cameraOptions } from '../view-flags';
 import type { RenderFlags } from './flags';
 
-const MOST_VIEWS = 100_000;
+const MAX_VIEWS = 100_000;
 
 export interface Shot extends Size {
   readonly camera: Camera | CameraOptions;
@@ -49,7 +48,7 @@ export async function surveyViews(flags: RenderFlags, { within }: Confinement = 
   }
   if (flags.cameras === undefined) {
     const count = turntable ?? sphere ?? 1;
-    if (count > MOST_VIEWS) throw new UsageError(`${count} views are past the limit of ${MOST_VIEWS}.`);
+    if (count > MAX_VIEWS) throw new UsageError(`${count} views are past the limit of ${MAX_VIEWS}.`);
     return { count, sizes: [size], warnings: [] };
   }
 

@@ -1,4 +1,5 @@
-import { faceCount, type Scene } from '@zb/geometry';
+import type { Scene } from '@zb/geometry';
+import { faceCount } from '@zb/geometry/internal';
 import { MODEL_FORMATS, readModel } from '@zb/io';
 
 export interface GivenFile {

@@ -1,16 +1,7 @@
 // Turns what users pass into commands that are checked and complete, so that nothing is drawn by a call that fails.
 
-import {
-  checkChoice,
-  checkObject,
-  clipToScreen,
-  createScene,
-  isFiniteList,
-  SUBPIXELS,
-  ZbError,
-  type Mesh,
-  type Placement,
-} from '@zb/geometry';
+import { createScene, ZbError, type Mesh } from '@zb/geometry';
+import { checkChoice, checkObject, clipToScreen, isFiniteList, SUBPIXELS, type Placement } from '@zb/geometry/internal';
 import { multiply, scaling, transformHomogeneous, transpose } from '@zb/math';
 import { COMPARISONS, resolveFace, type Comparison, type ResolvedFace, type StencilState } from '@zb/stencil';
 import { toStored } from '../format';

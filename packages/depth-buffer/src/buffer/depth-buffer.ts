@@ -1,4 +1,5 @@
-import { checkChoice, checkObject, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkChoice, checkObject } from '@zb/geometry/internal';
 import { checkMask, type Mask } from '@zb/stencil';
 import { fromStored } from '../format';
 import { ReferenceUnit } from '../reference/unit';

@@ -1,4 +1,5 @@
-import { checkImageSize, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkImageSize } from '@zb/geometry/internal';
 import type { StencilBits } from '@zb/stencil';
 import { BUFFER_FORMATS, encodingOf, type DepthEncoding } from '../format';
 import type { BufferLayout } from './options';

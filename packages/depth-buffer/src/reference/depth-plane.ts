@@ -1,4 +1,5 @@
-import { pixelCentre, SUBPIXELS, type ScreenTriangle } from '@zb/geometry';
+import { pixelCentre, type ScreenTriangle } from '@zb/geometry';
+import { SUBPIXELS } from '@zb/geometry/internal';
 import { depthStepAlongScanline, depthStepDownEdge, planeFromPoints } from '@zb/math';
 
 const f32 = Math.fround;

@@ -1,6 +1,7 @@
 // The depth and stencil unit, one fragment at a time, in the order of the OpenGL specification's per-fragment operations.
 
-import { forEachSpan, projectMesh } from '@zb/geometry';
+import { forEachSpan } from '@zb/geometry';
+import { projectMesh } from '@zb/geometry/internal';
 import { compare, nextStencil, passesStencil, StencilBuffer, type ResolvedFace } from '@zb/stencil';
 import { packColor, type ClearCommand, type DrawCommand } from '../buffer/commands';
 import type { Planes } from '../buffer/planes';

@@ -3,7 +3,6 @@
 import {
   defineMethod,
   forEachSpan,
-  outlineOf,
   projectScene,
   type Counters,
   type Frame,
@@ -11,6 +10,7 @@ import {
   type Step,
   type Trace,
 } from '@zb/geometry';
+import { outlineOf } from '@zb/geometry/internal';
 import {
   distanceTerms,
   encodingOf,

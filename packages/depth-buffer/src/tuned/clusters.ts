@@ -1,4 +1,5 @@
-import type { Mesh, Steps } from '@zb/geometry';
+import type { Mesh } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import type { Heap } from '@zb/runtime';
 import {
   CLUSTER_BYTES,

@@ -1,4 +1,5 @@
-import { FaceIndex, type Mesh, type Scene, type Solution, type Steps, type View, type Visibility } from '@zb/geometry';
+import { FaceIndex, type Mesh, type Scene, type Solution, type View, type Visibility } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { Heap, loadKernel, WorkerPool, type LoadedKernel } from '@zb/runtime';
 import { distanceTerms, type DepthEncoding } from '../format';
 import { frameKernel, sharedFrameKernel } from '../generated/kernels';

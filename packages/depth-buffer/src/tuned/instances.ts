@@ -1,4 +1,5 @@
-import { culledFaces, culledWinding, mirrors, worldToScreen } from '@zb/geometry';
+import { mirrors } from '@zb/geometry';
+import { culledFaces, culledWinding, worldToScreen } from '@zb/geometry/internal';
 import type { DepthDirection, Instance, View } from '@zb/geometry';
 import type { Heap } from '@zb/runtime';
 import {

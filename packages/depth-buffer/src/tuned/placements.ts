@@ -1,4 +1,4 @@
-import type { Placement } from '@zb/geometry';
+import type { Placement } from '@zb/geometry/internal';
 import type { Heap } from '@zb/runtime';
 import type { Clusters } from './clusters';
 import {

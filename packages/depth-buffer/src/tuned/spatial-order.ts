@@ -1,6 +1,7 @@
 // Groups triangles by their place on a Morton curve: Lauterbach et al., "Fast BVH construction on GPUs", 2009.
 
-import { inPieces, type Mesh, type Steps } from '@zb/geometry';
+import type { Mesh } from '@zb/geometry';
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { CLUSTER_TRIANGLES } from './layout';
 
 const CELL_BITS = 10;

@@ -1,14 +1,5 @@
-import {
-  checkObject,
-  checkScene,
-  createSolver,
-  Meter,
-  runSteps,
-  ZbError,
-  type Method,
-  type Scene,
-  type Solver,
-} from '@zb/geometry';
+import { ZbError, type Method, type Scene, type Solver } from '@zb/geometry';
+import { checkObject, checkScene, createSolver, Meter, runSteps } from '@zb/geometry/internal';
 import { canUseThreads, poolOfSolver, processorCount } from '@zb/runtime';
 import { encodingOf, type DepthFormat } from '../format';
 import { zBufferReference, type ZBufferReferenceOptions } from '../reference/z-buffer';

@@ -23,7 +23,7 @@ import { FILL } from './framing';
 import { NAMED_VIEWS } from './named-views';
 import type { CameraOptions } from './options';
 
-const MOST_VIEWS = 100_000;
+const MAX_VIEWS = 100_000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** How far the scene can reach from the target along a vector, in multiples of its length, however the camera turns. */
@@ -95,8 +95,8 @@ function orbitOf(
   count: number,
   options: CameraOptions,
 ): Record<'target' | 'up' | 'start', Vec3> {
-  if (!(Number.isInteger(count) && count > 0 && count <= MOST_VIEWS)) {
-    throw new ZbError('invalid-option', `The number of views must be from 1 to ${MOST_VIEWS}, not ${count}.`);
+  if (!(Number.isInteger(count) && count > 0 && count <= MAX_VIEWS)) {
+    throw new ZbError('invalid-option', `The number of views must be from 1 to ${MAX_VIEWS}, not ${count}.`);
   }
   const { view: name, projection } = options;
   // Planes that are given spare the work of fitting them.

@@ -24,6 +24,10 @@ export interface View {
   readonly clipPlane?: Plane;
   /** A byte for each pixel. Where it is 0, nothing is drawn. */
   readonly mask?: Uint8Array;
+  /** A byte for each instance. Where it is not 0, the instance is left out. The others keep their ids. */
+  readonly hidden?: Uint8Array;
+  /** One for each instance, in place of its own. */
+  readonly transforms?: readonly Mat4[];
 }
 
 /** The default limit keeps the whole picture inside the guard band. */

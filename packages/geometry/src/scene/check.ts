@@ -1,6 +1,6 @@
 import { isFiniteList } from '../camera/view';
 import { ZbError } from '../error';
-import { ALPHA_MODES, TEXTURE_SLOTS, WRAP_MODES, type Material } from './material';
+import { ALPHA_MODES, MATERIAL_FACTORS, TEXTURE_SLOTS, WRAP_MODES, type Material } from './material';
 import { faceCount, type Mesh, type Scene } from './scene';
 
 /** Ids are compared as signed 32-bit integers. */
@@ -90,9 +90,10 @@ function checkMaterial(name: string, material: Material): void {
     if (word !== undefined && !words.includes(word))
       fail(name, `its material's ${key} must be one of ${words.join(', ')}`);
   };
-  for (const key of ['color', 'emissive'] as const) checkNumbers(key, material[key], 3);
-  for (const key of ['alpha', 'alphaCutoff', 'metallic', 'roughness', 'normalScale', 'occlusionStrength'] as const) {
-    checkNumbers(key, [material[key] ?? 0], 1);
+  for (const [key, standard] of Object.entries(MATERIAL_FACTORS)) {
+    const value = material[key as keyof typeof MATERIAL_FACTORS];
+    if (typeof standard === 'number') checkNumbers(key, [(value ?? 0) as number], 1);
+    else checkNumbers(key, value as readonly number[] | undefined, standard.length);
   }
   checkWord('alphaMode', material.alphaMode, ALPHA_MODES);
   for (const slot of TEXTURE_SLOTS) {

@@ -1,5 +1,6 @@
 import type { Mat4, Vec3 } from '@zb/math';
 import type { CameraOptions } from '../camera/options';
+import type { Light } from './light';
 import type { Material } from './material';
 
 export interface Mesh {
@@ -48,6 +49,8 @@ export interface Scene {
   readonly camera?: CameraOptions;
   /** Those that the file holds, in its order. */
   readonly cameras?: readonly { readonly name: string; readonly camera: CameraOptions }[];
+  /** Its own lamps, which add to the environment. */
+  readonly lights?: readonly Light[];
   /** Where the file says what its unit is. */
   readonly metresPerUnit?: number;
 }

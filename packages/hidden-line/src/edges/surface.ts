@@ -1,4 +1,5 @@
-import { culledFaces, mirrors, triangleCount, weld, type Instance, type Scene } from '@zb/geometry';
+import { mirrors, triangleCount, type Instance, type Scene } from '@zb/geometry';
+import { culledFaces, weld } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import type { Sight } from '../sight';
 

@@ -11,7 +11,7 @@ import { Horizons } from './horizons';
 import type { HorizonStep } from './step';
 
 /** How far sideways in the picture a unit of height may lead. */
-const MOST_LEAN = 0.01;
+const MAX_LEAN = 0.01;
 
 export interface HorizonOptions {
   /** The most curves to draw, spread evenly over the grid. Default: one for each of its lines. */
@@ -63,7 +63,7 @@ export function floatingHorizon(
 /** The horizons run along the picture's columns, so heights must too. */
 function checkUpright({ view, projection }: Camera): void {
   const shear = projection[11] ? 0 : projection[8] / projection[0];
-  if (Math.abs(view[4] + shear * view[6]) <= MOST_LEAN) return;
+  if (Math.abs(view[4] + shear * view[6]) <= MAX_LEAN) return;
   throw new ZbError(
     'invalid-option',
     'The floating horizon needs the Y axis upright in the picture. Keep 0,1,0 as up, or draw the grid as a mesh.',

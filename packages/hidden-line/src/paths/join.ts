@@ -2,7 +2,7 @@ import { Grid } from './grid';
 import { distance, endsOf, pointsFrom, type Path, type Point } from './path';
 
 /** Bounds the work at a point where thousands of lines meet. */
-const MOST_PARTNERS = 12;
+const MAX_PARTNERS = 12;
 
 /** Ends nearer than this, in pixels, are one point. */
 const SAME_POINT = 1e-6;
@@ -50,7 +50,7 @@ function linkEnds(paths: readonly Path[], reach: number): Int32Array {
   ends.forEach((tip, end) => {
     const { object, points } = paths[end >> 1];
     grid.near(tip, tip, reach, (other) => {
-      if (offers[end] === MOST_PARTNERS || offers[other] === MOST_PARTNERS) return;
+      if (offers[end] === MAX_PARTNERS || offers[other] === MAX_PARTNERS) return;
       const gap = distance(tip, ends[other]);
       if (gap > reach || paths[other >> 1].object !== object) return;
       // A short stroke is not a loop, though its ends are near each other.

@@ -1,6 +1,7 @@
 // Möller and Trumbore, "Fast, minimum storage ray/triangle intersection", 1997.
 
-import { culledFaces, depthRange, FaceIndex, mirrors, type Ray, type Scene, type View } from '@zb/geometry';
+import { depthRange, FaceIndex, mirrors, type Ray, type Scene, type View } from '@zb/geometry';
+import { culledFaces } from '@zb/geometry/internal';
 import {
   add,
   cross,

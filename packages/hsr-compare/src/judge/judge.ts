@@ -1,13 +1,5 @@
-import {
-  checkImageSize,
-  depthRange,
-  pixelRays,
-  ZbError,
-  type Ray,
-  type Scene,
-  type View,
-  type Visibility,
-} from '@zb/geometry';
+import { depthRange, pixelRays, ZbError, type Ray, type Scene, type View, type Visibility } from '@zb/geometry';
+import { checkImageSize } from '@zb/geometry/internal';
 import { RayCaster, type CastOptions } from '@zb/raycast';
 import { pause } from '../pause';
 import { Faces, type Face } from './faces';

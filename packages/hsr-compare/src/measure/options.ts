@@ -1,4 +1,5 @@
-import { checkChoice, ZbError, type Budget, type Method } from '@zb/geometry';
+import { ZbError, type Budget, type Method } from '@zb/geometry';
+import { checkChoice } from '@zb/geometry/internal';
 
 export interface ComparedMethod extends Method {
   /**

@@ -1,4 +1,5 @@
-import { checkImageSize, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkImageSize } from '@zb/geometry/internal';
 import { compareMethods } from '../measure/compare';
 import { checkMethods, settle, type ComparedMethod, type CompareOptions } from '../measure/options';
 import type { MethodResult } from '../measure/result';

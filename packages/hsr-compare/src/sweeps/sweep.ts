@@ -1,4 +1,5 @@
-import { checkChoice, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkChoice } from '@zb/geometry/internal';
 import type { ComparedMethod, CompareOptions } from '../measure/options';
 import { findCrossovers, growthOf, type Crossover, type Growth, type Series } from './growth';
 import { measurePoints, resultAt, type SweepPoint, type Workload } from './points';

@@ -1,6 +1,7 @@
 // What the camera formats share.
 
-import { checkImageSize, type PinholeCamera } from '@zb/geometry';
+import type { PinholeCamera } from '@zb/geometry';
+import { checkImageSize } from '@zb/geometry/internal';
 import { determinant, multiply, scaling, transpose, type Mat4 } from '@zb/math';
 import { isCoordinate } from '../models/attributes';
 import type { Source } from '../models/source';

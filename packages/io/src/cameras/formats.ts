@@ -1,4 +1,5 @@
-import { checkChoice, limitsOf, ZbError, type LimitOptions } from '@zb/geometry';
+import { ZbError, type LimitOptions } from '@zb/geometry';
+import { checkChoice, limitsOf } from '@zb/geometry/internal';
 import { Source } from '../models/source';
 import { printable } from '../quote';
 import { readBop, writeBop } from './bop';

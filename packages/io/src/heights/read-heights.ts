@@ -1,4 +1,5 @@
-import { limitsOf, type HeightGrid, type LimitOptions } from '@zb/geometry';
+import type { HeightGrid, LimitOptions } from '@zb/geometry';
+import { limitsOf } from '@zb/geometry/internal';
 import { Source } from '../models/source';
 import { readHeightImage } from './image';
 import { readHeightTable } from './table';

@@ -1,4 +1,5 @@
-import { checkLimit, DEFAULT_LIMITS, limitsOf, ZbError, type LimitOptions, type Limits } from '@zb/geometry';
+import { DEFAULT_LIMITS, ZbError, type LimitOptions, type Limits } from '@zb/geometry';
+import { checkLimit, limitsOf } from '@zb/geometry/internal';
 import { Source } from '../models/source';
 import { printable } from '../quote';
 import { ImageDecoder, type EncodedImage, type ImageFormat, type Pixels } from './codecs';

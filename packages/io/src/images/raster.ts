@@ -1,4 +1,5 @@
-import { checkObject, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkObject } from '@zb/geometry/internal';
 
 /** Pixels by rows, from the top left. */
 export interface Raster<Data> {

@@ -1,4 +1,5 @@
-import { triangulate, type MeshArrays, type Steps } from '@zb/geometry';
+import { triangulate, type MeshArrays } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import type { Source } from './source';
 
 /** Splitting a polygon costs up to the square of its corners. This much of that makes a step. */

@@ -1,4 +1,5 @@
-import { createScene, inPieces, runSteps, type Scene, type Steps } from '@zb/geometry';
+import { createScene, type Scene } from '@zb/geometry';
+import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { assembleMesh, indexOutOfRange, type PolygonMesh } from './assemble';
 import { finiteNormals, flippedUvs, linearColors } from './attributes';
 import { refuseImpostor } from './impostors';

@@ -1,4 +1,5 @@
-import { checkChoice, faceCount, heed, limitsOf, ZbError, type LimitOptions, type Scene } from '@zb/geometry';
+import { ZbError, type LimitOptions, type Scene } from '@zb/geometry';
+import { checkChoice, faceCount, checkSignal, limitsOf } from '@zb/geometry/internal';
 import { decodeInTurn, type DecodeAll } from '../images/codecs';
 import { detectFormat, MODEL_FORMATS, READERS, type ModelFormat } from './formats';
 import { SideFiles, type FileFinder } from './side-files';
@@ -44,7 +45,7 @@ export async function readModelWith(
 ): Promise<Model> {
   const limits = limitsOf(options);
   const { name, format: given, textures: choice = 'all', signal } = options;
-  await heed(signal);
+  await checkSignal(signal);
   if (given !== undefined) checkChoice('model format', given, MODEL_FORMATS);
   checkChoice('choice of textures', choice, TEXTURE_CHOICES);
   const source = new Source(bytes, name, limits, signal);
@@ -63,6 +64,6 @@ export async function readModelWith(
     return { scene, warnings: source.warnings };
   } finally {
     // A reader may have taken the signal's reason for a fault of the file.
-    await heed(signal);
+    await checkSignal(signal);
   }
 }

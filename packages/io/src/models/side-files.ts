@@ -1,4 +1,5 @@
-import { heed, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { checkSignal } from '@zb/geometry/internal';
 import { quotePath } from '../quote';
 import type { Source } from './source';
 
@@ -35,7 +36,7 @@ export class SideFiles {
     let cause: unknown;
     const keepCause = (error: unknown): undefined => void (cause ??= error);
     for (const path of paths) {
-      await heed(this.source.signal);
+      await checkSignal(this.source.signal);
       const file = await this.finder.find(path).catch(keepCause);
       const place = `with ${quotePath(path)}`;
       this.source.limit('fileBytes', this.bytesRead + (file?.size ?? 0), place);
@@ -50,7 +51,7 @@ export class SideFiles {
 
   /** Finds a file without reading it, so that the finder knows of every file that the model names. */
   async note(paths: readonly string[]): Promise<void> {
-    await heed(this.source.signal);
+    await checkSignal(this.source.signal);
     for (const path of paths) if (await this.finder.find(path).catch(() => undefined)) return;
   }
 }

@@ -1,9 +1,10 @@
-import { checkLimit, DEFAULT_LIMITS, ZbError, type Limits, type ZbErrorCode } from '@zb/geometry';
+import { DEFAULT_LIMITS, ZbError, type Limits, type ZbErrorCode } from '@zb/geometry';
+import { checkLimit } from '@zb/geometry/internal';
 import { printable } from '../quote';
 
 const MIB = 2 ** 20;
 const ALWAYS_UNPACKED = 256 * MIB;
-const MOST_EXPANSION = 200;
+const MAX_EXPANSION = 200;
 
 /** Whether an error is about one side file or texture, so that the model can still be read without that. */
 export function isLocalFault(error: unknown): error is ZbError {
@@ -53,7 +54,7 @@ export class Source {
 
   /** Also refuses a small file that would unpack to something huge. */
   limitUnpacked(packed: number, unpacked: number, place: string): void {
-    const most = Math.max(ALWAYS_UNPACKED, MOST_EXPANSION * packed);
+    const most = Math.max(ALWAYS_UNPACKED, MAX_EXPANSION * packed);
     if (unpacked <= most) return this.limit('unpackedBytes', unpacked, place);
     const problem = `${packed} bytes would unpack to ${Math.ceil(unpacked / MIB)} MiB`;
     this.fail('limit-exceeded', place, `${problem}; the limit for that size is ${Math.floor(most / MIB)} MiB`);

@@ -8,7 +8,7 @@ const PIXELS_PER_BYTE = 8;
 /** What could be decoded, in pixels, in the time that a worker takes to start. */
 const WORKER_COST = 4e6;
 /** Each holds a codec's memory, which is as large as the largest image that it met. */
-const MOST_DEFAULT_THREADS = 4;
+const MAX_DEFAULT_THREADS = 4;
 
 /** Asked for only here, so that a model with no texture does not wait for them to load. */
 const builtIn = globalThis.process.getBuiltinModule;
@@ -21,7 +21,7 @@ function cost({ width, height, bytes }: EncodedImage): number {
 export async function decodeOnThreads(
   images: readonly EncodedImage[],
   pause: () => Promise<void>,
-  threads = Math.min(builtIn('node:os').availableParallelism(), MOST_DEFAULT_THREADS),
+  threads = Math.min(builtIn('node:os').availableParallelism(), MAX_DEFAULT_THREADS),
 ): Promise<(Pixels | undefined)[]> {
   const costs = images.map(cost).sort((a, b) => b - a);
   const shareable = costs.slice(1).reduce((sum, each) => sum + each, 0);

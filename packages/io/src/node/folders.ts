@@ -1,7 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { checkLimit, DEFAULT_LIMITS, ZbError } from '@zb/geometry';
+import { DEFAULT_LIMITS, ZbError } from '@zb/geometry';
+import { checkLimit } from '@zb/geometry/internal';
 import type { FileFinder, SideFile } from '../models/side-files';
 import { printable } from '../quote';
 import { accessError } from './access-error';

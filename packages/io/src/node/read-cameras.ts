@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { limitsOf, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { limitsOf } from '@zb/geometry/internal';
 import { readCameras, type Cameras, type ReadCamerasOptions } from '../cameras/formats';
 import { printable } from '../quote';
 import { checkWithin, type Confinement } from './confine';

@@ -1,4 +1,5 @@
-import { heed, limitsOf, ZbError, type HeightGrid, type LimitOptions } from '@zb/geometry';
+import { ZbError, type HeightGrid, type LimitOptions } from '@zb/geometry';
+import { checkSignal, limitsOf } from '@zb/geometry/internal';
 import { readHeights } from '../heights/read-heights';
 import type { Pixels } from '../images/codecs';
 import { decodeImage } from '../images/decode';
@@ -27,7 +28,7 @@ export async function readModelFile(path: string, options: ReadModelFileOptions 
     throw new ZbError('invalid-option', `The number of threads must be a whole number above 0, not ${threads}.`);
   }
   await checkWithin('read', path, options);
-  await heed(signal);
+  await checkSignal(signal);
   const bytes = await readBytes(path, limits, signal);
   const folders = await Folders.around(path, options);
   const model = await readModelWith(bytes, { ...options, name }, folders, (images, pause) =>

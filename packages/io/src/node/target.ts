@@ -2,7 +2,7 @@ import { access, constants, lstat, readlink, realpath, stat } from 'node:fs/prom
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { systemCode } from './access-error';
 
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 
 /** What stands where a file is to be written. `location` has no symbolic link in it. */
 export type Target =
@@ -33,7 +33,7 @@ export async function followLinks(path: string, linksFollowed = 0): Promise<stri
   const link = await linkAt(location);
   if (link === undefined) return location;
   // The system sees no loop in `a -> missing/../a`.
-  if (linksFollowed === MOST_LINKS) throw systemError('ELOOP');
+  if (linksFollowed === MAX_LINKS) throw systemError('ELOOP');
   // Not `join`, which would cancel a `..` against a link before that link is followed.
   return followLinks(isAbsolute(link) ? link : folder + sep + link, linksFollowed + 1);
 }

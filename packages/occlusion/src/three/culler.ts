@@ -1,4 +1,5 @@
-import { isFiniteList, mirrors } from '@zb/geometry';
+import { mirrors } from '@zb/geometry';
+import { isFiniteList } from '@zb/geometry/internal';
 import {
   Matrix4,
   Vector3,

@@ -1,4 +1,5 @@
-import type { Meter, Scene } from '@zb/geometry';
+import type { Scene } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import {
   CORNER_COUNT,
   FACE,

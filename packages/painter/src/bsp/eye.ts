@@ -1,4 +1,5 @@
-import { roundToEven, SUBPIXELS, type View } from '@zb/geometry';
+import type { View } from '@zb/geometry';
+import { roundToEven, SUBPIXELS } from '@zb/geometry/internal';
 import { invert, transformHomogeneous, type Vec4 } from '@zb/math';
 import type { Canvas } from '../canvas';
 import { MARGIN } from '../convex';

@@ -1,4 +1,4 @@
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 
 /** A plane's thickness as a share of its face's size, which allows for float32 corners at any scale, */
 const OF_SIZE = 2 ** -20;

@@ -1,4 +1,5 @@
-import { triangleCount, type Meter, type Scene } from '@zb/geometry';
+import { triangleCount, type Scene } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import { Corners, withRoomForPieces } from '../convex';
 import { Planes } from './planes';
 import { NONE } from './tree';

@@ -3,7 +3,7 @@
 // tree is a list and takes quadratic time to build, and on a saddle every face's plane cuts through the whole mesh. So
 // large sets are also offered auxiliary planes, which no face need lie in.
 
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import {
   BEHIND,
   CORNER_COUNT,

@@ -1,4 +1,5 @@
-import type { Meter, Outline } from '@zb/geometry';
+import type { Outline } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import { withRoomForPieces, type PixelBox } from '../convex';
 import { mergeSort } from '../merge-sort';
 import { NONE, type Polygons } from './polygons';

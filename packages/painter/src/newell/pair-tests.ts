@@ -1,7 +1,8 @@
 // Tests 3, 4 and 5, and the cuts that settle what they cannot. They work in the screen's x, y and nearness, where
 // planes stay planes and every eye looks straight down the third axis.
 
-import { SUBPIXELS, type Meter, type ScreenTriangles } from '@zb/geometry';
+import type { ScreenTriangles } from '@zb/geometry';
+import { SUBPIXELS, type Meter } from '@zb/geometry/internal';
 import type { Canvas } from '../canvas';
 import { MARGIN } from '../convex';
 import type { Polygons } from './polygons';

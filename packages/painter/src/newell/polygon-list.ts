@@ -1,4 +1,4 @@
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import { NONE, type Polygons } from './polygons';
 
 /** The list, from back to front: the sorted triangles, merged as it is read with a heap of the pieces. */

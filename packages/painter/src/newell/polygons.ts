@@ -1,4 +1,5 @@
-import type { Frame, Meter, Outline } from '@zb/geometry';
+import type { Frame, Outline } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import type { Canvas } from '../canvas';
 import { Corners, PixelBox, withRoomForPieces } from '../convex';
 

@@ -1,4 +1,5 @@
-import { FaceIndex, isFiniteList, ZbError, type Instance, type Scene } from '@zb/geometry';
+import { FaceIndex, ZbError, type Instance, type Scene } from '@zb/geometry';
+import { isFiniteList } from '@zb/geometry/internal';
 import { transformHomogeneous, transpose, type Plane } from '@zb/math';
 import { CapPainter, type Cap } from './caps';
 import { solidOf, type Solid } from './solid';

@@ -1,6 +1,7 @@
 // Counting the faces behind a point says whether it is inside an object only if the object's surface is closed.
 
-import { mirrors, weld, type Instance, type Mesh } from '@zb/geometry';
+import { mirrors, type Instance, type Mesh } from '@zb/geometry';
+import { weld } from '@zb/geometry/internal';
 import { cross, dot, identity, multiply, subtract, transformPoint, translation, type Mat4, type Vec3 } from '@zb/math';
 
 /** An object as one watertight mesh. */

@@ -1,9 +1,9 @@
-import type { Meter } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import type { ActivePolygons } from '../tables/active-polygons';
 import { NONE } from '../tables/polygon-table';
 
 /** A walk of a binary heap keeps at most one branch waiting on each level. */
-const MOST_LEVELS = 32;
+const MAX_LEVELS = 32;
 
 /**
  * The in/out flag of each active polygon. Those that are in also form a heap, with the nearest corner on top, so a
@@ -31,7 +31,7 @@ export class PolygonFlags {
     this.isIn = meter.allocate(Uint8Array, active.capacity);
     this.heap = meter.allocate(Int32Array, active.capacity);
     this.indexInHeap = meter.allocate(Int32Array, active.capacity);
-    this.branches = meter.allocate(Int32Array, MOST_LEVELS);
+    this.branches = meter.allocate(Int32Array, MAX_LEVELS);
   }
 
   /** The polygon that is in and has the nearest corner. */

@@ -1,4 +1,5 @@
-import { pixelCentre, SUBPIXELS, type Meter, type Step } from '@zb/geometry';
+import { pixelCentre, type Step } from '@zb/geometry';
+import { SUBPIXELS, type Meter } from '@zb/geometry/internal';
 import { firstPixelFrom, nextEdge, polygonOf, type PolygonTable } from './polygon-table';
 
 type TracedEdge = Extract<Step, { kind: 'active-edges' }>['edges'][number];

@@ -1,4 +1,5 @@
-import type { Frame, Meter } from '@zb/geometry';
+import type { Frame } from '@zb/geometry';
+import type { Meter } from '@zb/geometry/internal';
 import { ActiveEdges, leftOf, rightOf } from './active-edges';
 import { EdgeTable } from './edge-table';
 import { NONE, polygonOf, PolygonTable } from './polygon-table';

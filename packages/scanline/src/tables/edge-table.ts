@@ -1,4 +1,5 @@
-import { Meter, type Frame, type Trace } from '@zb/geometry';
+import type { Frame, Trace } from '@zb/geometry';
+import { Meter } from '@zb/geometry/internal';
 import { ActiveEdges } from './active-edges';
 import { firstPixelFrom, nextEdge, NONE, type PolygonTable } from './polygon-table';
 

@@ -1,4 +1,5 @@
-import { ScreenTriangles, SUBPIXELS } from '@zb/geometry';
+import { ScreenTriangles } from '@zb/geometry';
+import { SUBPIXELS } from '@zb/geometry/internal';
 
 /** Stands for no polygon, edge or slot. */
 export const NONE = -1;

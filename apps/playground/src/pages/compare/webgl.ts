@@ -1,14 +1,5 @@
-import {
-  createSolver,
-  culledFaces,
-  FaceIndex,
-  mirrors,
-  type Mesh,
-  type Method,
-  type Scene,
-  type Solution,
-  type View,
-} from '@zb/geometry';
+import { FaceIndex, mirrors, type Mesh, type Method, type Scene, type Solution, type View } from '@zb/geometry';
+import { createSolver, culledFaces } from '@zb/geometry/internal';
 import { multiply, transformHomogeneous, transpose, type Plane } from '@zb/math';
 
 // y is flipped, so that GL's first row is the top one, and its fill rule is top-left.

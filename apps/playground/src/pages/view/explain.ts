@@ -1,15 +1,14 @@
 import { DepthBuffer, type DepthFormat } from '@zb/depth-buffer';
 import {
   coversPixel,
-  culledFaces,
   FaceIndex,
   pixelRays,
   projectScene,
-  SUBPIXELS,
   type Scene,
   type ScreenTriangle,
   type View,
 } from '@zb/geometry';
+import { culledFaces, SUBPIXELS } from '@zb/geometry/internal';
 import type { MethodName } from '@zb/hsr-compare';
 import { dot, planeSide, type Plane } from '@zb/math';
 import { faceOf } from '../../stage/faces';

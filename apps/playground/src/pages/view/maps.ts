@@ -1,7 +1,8 @@
 // Pictures of what is not colour.
 
 import { DepthBuffer, type DepthFormat } from '@zb/depth-buffer';
-import { culledFaces, mirrors, type Scene, type View } from '@zb/geometry';
+import { mirrors, type Scene, type View } from '@zb/geometry';
+import { culledFaces } from '@zb/geometry/internal';
 import { multiply } from '@zb/math';
 import type { PixelMap } from '@zb/render';
 import { colorIds, type Image } from '@zb/shading';

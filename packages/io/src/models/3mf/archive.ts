@@ -2,7 +2,8 @@
 // streamed, and stopped as soon as it outgrows the size that it states.
 
 import { Inflate } from 'fflate';
-import { runStepsSync, ZbError, type Steps } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { runStepsSync, type Steps } from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
 import type { Source } from '../source';
 

@@ -1,4 +1,4 @@
-import type { Steps } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { identity, type Mat4 } from '@zb/math';
 import { quote } from '../../quote';
 import { indexOutOfRange } from '../assemble';

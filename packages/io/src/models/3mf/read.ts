@@ -1,6 +1,7 @@
 // The 3D Manufacturing Format, with the 3MF Consortium's materials and production extensions.
 
-import { runSteps, type Part, type Scene, type Steps } from '@zb/geometry';
+import type { Part, Scene } from '@zb/geometry';
+import { runSteps, type Steps } from '@zb/geometry/internal';
 import { identity, multiply, scale, type Mat4 } from '@zb/math';
 import { refuseImpostor } from '../impostors';
 import { sceneOfObjects, type NamedParts } from '../objects';

@@ -1,5 +1,6 @@
 import { SaxesParser } from 'saxes';
-import type { Limits, Steps } from '@zb/geometry';
+import type { Limits } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { printable, quote, quotePath } from '../../quote';
 import type { Source } from '../source';
 import type { Archive } from './archive';

@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
-import { isFiniteList, ZbError } from '@zb/geometry';
+import { ZbError } from '@zb/geometry';
+import { isFiniteList } from '@zb/geometry/internal';
 import { printable } from '../../quote';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Steps } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { identity, multiply, type Mat4 } from '@zb/math';
 import type { Accessors } from './accessors';
 import { nameOf, type GltfFile } from './file';

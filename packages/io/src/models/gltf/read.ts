@@ -1,6 +1,7 @@
 // glTF 2.0, as the Khronos Group specifies it.
 
-import { runSteps, type Material, type Scene } from '@zb/geometry';
+import type { Material, Scene } from '@zb/geometry';
+import { runSteps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { sceneOfObjects } from '../objects';
 import type { SideFiles } from '../side-files';

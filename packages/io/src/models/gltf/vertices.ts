@@ -14,12 +14,12 @@ export interface Vertices {
 export type Geometry = Vertices & Topology;
 
 /** Above this a facet is about a pixel or less, and is not worth three vertices of its own. */
-const MOST_FLAT_TRIANGLES = 250_000;
+const MAX_FLAT_TRIANGLES = 250_000;
 
 /** Gives each triangle its own vertices, with its own normal. */
 export function flatShaded(geometry: Geometry): Geometry {
   const { indices, colors, alphas, uvs } = geometry;
-  if (indices.length === 0 || indices.length > 3 * MOST_FLAT_TRIANGLES) return geometry;
+  if (indices.length === 0 || indices.length > 3 * MAX_FLAT_TRIANGLES) return geometry;
   const positions = gatherGroups(geometry.positions, indices, 3);
   return {
     positions,

@@ -1,4 +1,4 @@
-import type { Steps } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { SHORT_FACE_WARNING } from '../assemble';
 import { Bit, Byte } from '../byte';

@@ -1,4 +1,5 @@
-import { createScene, runSteps, type Part, type Scene, type Steps } from '@zb/geometry';
+import { createScene, type Part, type Scene } from '@zb/geometry';
+import { runSteps, type Steps } from '@zb/geometry/internal';
 import { assembleMesh, gather } from '../assemble';
 import { finiteNormals, flippedUvs, guessWhite, linearColors } from '../attributes';
 import { refuseImpostor } from '../impostors';

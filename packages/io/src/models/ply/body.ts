@@ -1,4 +1,4 @@
-import { inPieces, type Steps } from '@zb/geometry';
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import type { Source } from '../source';
 import type { TextScanner } from '../text-scanner';

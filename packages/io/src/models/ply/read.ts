@@ -1,4 +1,5 @@
-import { createScene, runSteps, type MeshArrays, type Scene, type Steps } from '@zb/geometry';
+import { createScene, type MeshArrays, type Scene } from '@zb/geometry';
+import { runSteps, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
 import { COORDINATE_RULE, finiteNormals, flippedUvs, isCoordinate, linearColors } from '../attributes';

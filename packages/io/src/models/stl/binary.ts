@@ -1,4 +1,5 @@
-import { inPieces, type Part, type Steps } from '@zb/geometry';
+import type { Part } from '@zb/geometry';
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { COORDINATE_RULE } from '../attributes';
 import type { Source } from '../source';
 import { SharedVertices } from './shared-vertices';

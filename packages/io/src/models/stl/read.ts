@@ -1,4 +1,5 @@
-import { createScene, runSteps, type Scene } from '@zb/geometry';
+import { createScene, type Scene } from '@zb/geometry';
+import { runSteps } from '@zb/geometry/internal';
 import { Byte } from '../byte';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';

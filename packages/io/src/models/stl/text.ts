@@ -1,4 +1,5 @@
-import type { MeshArrays, Part, Steps } from '@zb/geometry';
+import type { MeshArrays, Part } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { assembleMesh, sequence } from '../assemble';
 import { IndexList, TripleList } from '../lists';
 import { STEP_BYTES, type TextScanner } from '../text-scanner';

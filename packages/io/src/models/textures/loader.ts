@@ -1,4 +1,5 @@
-import { heed, type TextureImage } from '@zb/geometry';
+import type { TextureImage } from '@zb/geometry';
+import { checkSignal } from '@zb/geometry/internal';
 import type { DecodeAll, EncodedImage } from '../../images/codecs';
 import { checkPixels, damagedImage, inspectImage } from '../../images/decode';
 import { printable } from '../../quote';
@@ -52,7 +53,8 @@ export class TextureLoader {
     }
     for (const link of named) if (!links.has(link) && typeof link.from !== 'function') await this.files.note(link.from);
 
-    const decoded = encoded.size > 0 ? await this.decodeAll([...encoded.values()], () => heed(this.source.signal)) : [];
+    const decoded =
+      encoded.size > 0 ? await this.decodeAll([...encoded.values()], () => checkSignal(this.source.signal)) : [];
     const images = new Map<ImageLink, TextureImage>();
     [...encoded].forEach(([link, { format }], i) => {
       const pixels = decoded[i];

@@ -1,0 +1,19 @@
+// What only the other zb packages use. It may change in any release.
+
+export { isParallel } from './camera/fit';
+export { VIEW_NAMES } from './camera/named-views';
+export { checkCameraOptions, PROJECTIONS } from './camera/options';
+export { checkImageSize, checkView, CULL_MODES, isFiniteList } from './camera/view';
+export { checkChoice, checkObject } from './error';
+export { checkLimit, limitsOf } from './limits';
+export { Meter } from './method/meter';
+export { createSolver } from './method/solver';
+export { checkScene } from './scene/check';
+export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
+export { faceCount } from './scene/scene';
+export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
+export { culledFaces, culledWinding } from './screen/culling';
+export { clipToScreen, forEachPlacement, projectMesh, worldToScreen, type Placement } from './screen/project';
+export { outlineOf } from './screen/triangles';
+export { weld, weldInSteps } from './shapes/weld';
+export { checkSignal, inPieces, runSteps, runStepsSync, type Steps } from './steps';
