@@ -16,6 +16,7 @@ export { sceneBounds, type Bounds } from './scene/extent';
 export type { EnvironmentMap, Light } from './scene/light';
 export type { PixelMap } from './pixel-map';
 export { FaceIndex } from './scene/faces';
+export type { PartOptions } from './scene/parts';
 export type { AlphaMode, Material, Texture, TextureImage, WrapMode } from './scene/material';
 export { triangleCount, type Instance, type Mesh, type Scene, type SceneObject } from './scene/scene';
 export { summarizeScene, type SceneSummary } from './scene/summary';

@@ -10,6 +10,7 @@ export { Meter } from './method/meter';
 export { createSolver } from './method/solver';
 export { checkScene } from './scene/check';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
+export { hiddenInstances, withoutHidden } from './scene/parts';
 export { faceCount } from './scene/scene';
 export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
 export { culledFaces, culledWinding } from './screen/culling';
