@@ -446,10 +446,10 @@ importers:
       '@zb/warnock':
         specifier: workspace:^
         version: link:../warnock
-      echarts:
-        specifier: ^6.1.0
-        version: 6.1.0
     devDependencies:
+      '@zb/vendor':
+        specifier: workspace:^
+        version: link:../vendor
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
@@ -462,24 +462,12 @@ importers:
       '@gltf-transform/extensions':
         specifier: ^4.5.1
         version: 4.5.1
-      '@jsquash/jpeg':
-        specifier: ^1.6.0
-        version: 1.6.0
-      '@jsquash/png':
-        specifier: 3.1.1
-        version: 3.1.1
-      '@jsquash/webp':
-        specifier: ^1.5.0
-        version: 1.5.0
       '@zb/geometry':
         specifier: workspace:^
         version: link:../geometry
       '@zb/math':
         specifier: workspace:^
         version: link:../math
-      draco3dgltf:
-        specifier: ^1.5.9
-        version: 1.5.9
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
@@ -492,6 +480,13 @@ importers:
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
+    devDependencies:
+      '@zb/vendor':
+        specifier: workspace:^
+        version: link:../vendor
+      draco3dgltf:
+        specifier: 1.5.9
+        version: 1.5.9
 
   packages/math:
     devDependencies:
@@ -629,6 +624,27 @@ importers:
       '@zb/math':
         specifier: workspace:^
         version: link:../math
+
+  packages/vendor:
+    devDependencies:
+      '@jsquash/jpeg':
+        specifier: 1.6.0
+        version: 1.6.0
+      '@jsquash/png':
+        specifier: 3.1.1
+        version: 3.1.1
+      '@jsquash/webp':
+        specifier: 1.5.0
+        version: 1.5.0
+      draco3dgltf:
+        specifier: 1.5.9
+        version: 1.5.9
+      echarts:
+        specifier: 6.1.0
+        version: 6.1.0
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
 
   packages/warnock:
     dependencies:

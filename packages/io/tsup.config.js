@@ -1,4 +1,5 @@
 import { library } from '@zb/config/tsup';
+import { vendor } from '@zb/vendor/plugin';
 
 const entry = { index: 'src/index.ts', node: 'src/node/index.ts' };
 const base = library();
@@ -7,10 +8,9 @@ export default library({
   // The other entries are reached through the `imports` of package.json.
   entry: {
     ...entry,
-    wasm: 'src/images/wasm.ts',
-    'wasm.node': 'src/node/wasm.ts',
     'decode-worker': 'src/node/decode-worker.ts',
   },
-  external: ['#wasm', /^node:/],
+  external: [/^node:/],
+  esbuildPlugins: [vendor()],
   dts: { ...base.dts, entry },
 });

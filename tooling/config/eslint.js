@@ -17,9 +17,20 @@ const IMPORTS = {
   occlusion: ['geometry', 'depth-buffer', 'runtime'],
   'hidden-line': ['geometry'],
   shading: ['geometry', 'runtime'],
-  io: ['geometry'],
+  io: ['vendor', 'geometry'],
   render: ['geometry', 'runtime', 'depth-buffer', 'stencil', 'a-buffer', 'shading'],
-  'hsr-compare': ['geometry', 'depth-buffer', 'scanline', 'painter', 'warnock', 'raycast', 'a-buffer', 'shading', 'io'],
+  'hsr-compare': [
+    'geometry',
+    'depth-buffer',
+    'scanline',
+    'painter',
+    'warnock',
+    'raycast',
+    'a-buffer',
+    'shading',
+    'io',
+    'vendor',
+  ],
 };
 
 const NODE_ONLY = ['packages/io/src/node/**'];

@@ -9,9 +9,9 @@ import { afterAll, expect } from 'vitest';
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 export const MINUTES = 60_000;
 
-export const PUBLISHED = [...readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}`), 'apps/cli'].map(
-  (path) => ({ folder: join(ROOT, path), ...JSON.parse(readFileSync(join(ROOT, path, 'package.json'), 'utf8')) }),
-);
+export const PUBLISHED = [...readdirSync(join(ROOT, 'packages')).map((name) => `packages/${name}`), 'apps/cli']
+  .map((path) => ({ folder: join(ROOT, path), ...JSON.parse(readFileSync(join(ROOT, path, 'package.json'), 'utf8')) }))
+  .filter((manifest) => !manifest.private);
 
 const scratch = mkdtempSync(join(tmpdir(), 'zb-release-'));
 afterAll(() => rmSync(scratch, { recursive: true }), MINUTES);

@@ -1,6 +1,6 @@
 // ECharts draws the SVG. Its colours are the page's CSS variables, so one drawing serves light and dark.
 
-import type { EChartsCoreOption } from 'echarts/core';
+import type { EChartsCoreOption } from '@zb/vendor/echarts';
 import { printable } from '../tables/format';
 import { html, Markup } from './html';
 
@@ -36,12 +36,7 @@ export interface Line {
 }
 
 export async function loadCharts(): Promise<DrawChart> {
-  const { init, use } = await import('echarts/core');
-  const { BarChart, LineChart } = await import('echarts/charts');
-  const { GridComponent } = await import('echarts/components');
-  const { LabelLayout } = await import('echarts/features');
-  const { SVGRenderer } = await import('echarts/renderers');
-  use([BarChart, LineChart, GridComponent, LabelLayout, SVGRenderer]);
+  const { init } = await import('@zb/vendor/echarts');
 
   return ({ title, height, option }) => {
     const chart = init(null, null, { renderer: 'svg', ssr: true, width: WIDTH, height });

@@ -1,7 +1,5 @@
 // Loads each codec when it is asked for. Worker threads load this file too, so it imports no other package of zb's.
 
-import type { MozJPEGModule } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
-import type { WebPModule } from '@jsquash/webp/codec/dec/webp_dec.js';
 import { startPngCodec } from './png-codec';
 import type { Raster } from './raster';
 
@@ -17,49 +15,20 @@ export interface EncodedImage {
 
 type Decode = (bytes: Uint8Array<ArrayBuffer>) => Pixels | null | undefined;
 
-/** Each job has a codec of its own, but a server should not compile it each time. */
-const compiled = new Map<string, Promise<WebAssembly.Module>>();
-
-/** Starts a codec that Emscripten built. What it would print goes to `report`. */
-export async function startCodec<Codec>(
-  glue: Promise<{ default: (options: object) => Promise<Codec> }>,
-  wasm: string,
-  report: (line: string) => void = () => {},
-): Promise<Codec> {
-  const [{ default: start }, { codecWasm }] = await Promise.all([glue, import('#wasm')]);
-  const options = { print: report, printErr: report };
-  const bytes = compiled.has(wasm) ? undefined : codecWasm(wasm);
-  if (bytes) compiled.set(wasm, WebAssembly.compile(bytes));
-  const module = await compiled.get(wasm);
-  if (!module) return start(options);
-  const instantiateWasm = (imports: WebAssembly.Imports, use: (instance: WebAssembly.Instance) => void): object => {
-    const instance = new WebAssembly.Instance(module, imports);
-    use(instance);
-    return instance.exports;
-  };
-  return start({ ...options, instantiateWasm });
-}
-
 const LOADERS: Record<ImageFormat, () => Promise<Decode>> = {
   PNG: async () => (await startPngCodec()).decode,
   async JPEG() {
     // libjpeg only remarks on a file that ends early, and paints the rest grey.
     let cutShort = false;
-    const codec = await startCodec<MozJPEGModule>(
-      import('@jsquash/jpeg/codec/dec/mozjpeg_dec.js'),
-      '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm',
-      (line) => (cutShort ||= /premature end/i.test(line)),
-    );
+    const { start } = await import('@zb/vendor/jpeg-decoder');
+    const codec = await start((line) => (cutShort ||= /premature end/i.test(line)));
     return (bytes) => {
       const pixels = codec.decode(bytes, false);
       return cutShort ? null : pixels;
     };
   },
   async WebP() {
-    const codec = await startCodec<WebPModule>(
-      import('@jsquash/webp/codec/dec/webp_dec.js'),
-      '@jsquash/webp/codec/dec/webp_dec.wasm',
-    );
+    const codec = await (await import('@zb/vendor/webp-decoder')).start();
     return (bytes) => codec.decode(bytes);
   },
 };

@@ -1,7 +1,4 @@
-import type { MozJPEGModule } from '@jsquash/jpeg/codec/enc/mozjpeg_enc.js';
-import type { WebPModule } from '@jsquash/webp/codec/enc/webp_enc.js';
 import { ZbError } from '@zb/geometry';
-import { startCodec } from './codecs';
 import { bytesOf, checkRaster, type Raster } from './raster';
 
 type Image = Raster<Uint8Array | Uint8ClampedArray>;
@@ -18,13 +15,8 @@ const LONGEST_SIDE = { JPEG: 65500, WebP: 16383 };
 export async function encodeJpeg(image: Image, options?: LossyOptions): Promise<Uint8Array> {
   const quality = options?.quality ?? DEFAULT_QUALITY;
   checkInput('JPEG', image, quality);
-  const [codec, { defaultOptions }] = await Promise.all([
-    startCodec<MozJPEGModule>(
-      import('@jsquash/jpeg/codec/enc/mozjpeg_enc.js'),
-      '@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm',
-    ),
-    import('@jsquash/jpeg/meta.js'),
-  ]);
+  const { start, defaultOptions } = await import('@zb/vendor/jpeg-encoder');
+  const codec = await start();
   // MozJPEG's search for the best progressive scans takes several times as long, to save a few percent.
   const settings = { ...defaultOptions, quality: Math.round(quality), baseline: true, progressive: false };
   return encoded('JPEG', image, () => codec.encode(overWhite(image.data), image.width, image.height, settings));
@@ -34,13 +26,8 @@ export async function encodeJpeg(image: Image, options?: LossyOptions): Promise<
 export async function encodeWebp(image: Image, options?: LossyOptions): Promise<Uint8Array> {
   const quality = options?.quality ?? DEFAULT_QUALITY;
   checkInput('WebP', image, quality);
-  const [codec, { defaultOptions }] = await Promise.all([
-    startCodec<WebPModule>(
-      import('@jsquash/webp/codec/enc/webp_enc_simd.js'),
-      '@jsquash/webp/codec/enc/webp_enc_simd.wasm',
-    ),
-    import('@jsquash/webp/meta.js'),
-  ]);
+  const { start, defaultOptions } = await import('@zb/vendor/webp-encoder');
+  const codec = await start();
   const pixels = bytesOf(image.data) as Uint8Array<ArrayBuffer>;
   const settings = { ...defaultOptions, quality, method: 2 };
   return encoded('WebP', image, () => codec.encode(pixels, image.width, image.height, settings));

@@ -1,5 +1,5 @@
 // The package's own glue keeps one instance for good, and each damaged file leaks stack and memory from it until no
-// PNG can be read. So this binds the module directly, which is why package.json pins its version.
+// PNG can be read. So this binds the module directly, which is why @zb/vendor pins its version.
 
 import type { Pixels } from './codecs';
 
@@ -16,11 +16,9 @@ export interface PngCodec {
   encode(rgba: Uint8Array, width: number, height: number): Uint8Array;
 }
 
-let compiled: WebAssembly.Module | undefined;
-
 /** A codec with a memory of its own, which goes when the codec does. It must not be used after it has thrown. */
 export async function startPngCodec(): Promise<PngCodec> {
-  compiled ??= await WebAssembly.compile(await (await import('#wasm')).pngWasm());
+  const compiled = await (await import('@zb/vendor/png')).compile();
   let decoded: Pixels | undefined;
   const keepImage = (at: number, size: number, width: number, height: number): void => {
     decoded = { width, height, data: new Uint8ClampedArray(take(at, size).buffer) };

@@ -57,9 +57,7 @@ function withSparseOffsets(accessor: GLTF.IAccessor): GLTF.IAccessor {
 
 async function addDraco(io: PlatformIO): Promise<void> {
   const { KHRDracoMeshCompression } = await import('@gltf-transform/extensions');
-  const { default: createDecoder } = await import('draco3dgltf/draco_decoder_gltf_nodejs.js');
-  const { dracoWasm } = await import('#wasm');
-  const decoder = await createDecoder({ wasmBinary: await dracoWasm(), printErr() {} });
+  const decoder = await (await import('@zb/vendor/draco')).start();
   io.registerExtensions([KHRDracoMeshCompression]).registerDependencies({ 'draco3d.decoder': decoder });
 }
 

@@ -1,3 +1,0 @@
-declare module 'draco3dgltf/draco_decoder_gltf_nodejs.js' {
-  export default function createDecoder(options: { wasmBinary: Uint8Array; printErr(): void }): Promise<unknown>;
-}
