@@ -1,21 +1,15 @@
 import { mirrors } from '@zb/geometry';
 import { isFiniteList } from '@zb/geometry/internal';
-import {
-  Matrix4,
-  Vector3,
-  WebGPUCoordinateSystem,
-  type Camera,
-  type InstancedMesh,
-  type Material,
-  type Mesh,
-  type Object3D,
-  type Scene,
-} from 'three';
+import { Matrix4, Object3D, Vector3, WebGPUCoordinateSystem, type Camera, type InstancedMesh, type Mesh } from 'three';
 import { OcclusionBuffer, type CulledFaces } from '../buffer';
+import { CallbackWatch } from './callbacks';
 import { Hiding } from './hiding';
-import { culledFacesOf, isInstanced, mayCull, mayReorder } from './meshes';
+import { culledFacesOf, isInstanced, mayReorder } from './meshes';
+import { Patches } from './patches';
+import { drawsPlainly, type SceneRenderer } from './renderer';
 import { Shapes, type Shape } from './shapes';
-import { forEachDrawn, isShown, sharedInstanceArrays } from './traversal';
+import { Survey } from './survey';
+import { forEachDrawn, inheritedBy, sharedInstanceArrays } from './traversal';
 
 export interface OcclusionCullerOptions {
   /** The size of the buffer. Default: 512×256. */
@@ -23,13 +17,6 @@ export interface OcclusionCullerOptions {
   readonly height?: number;
   /** See `OcclusionCuller.occluders`. */
   readonly occluders?: readonly Object3D[];
-}
-
-/** A `WebGLRenderer` or a `WebGPURenderer`. */
-export interface SceneRenderer {
-  render(scene: Object3D, camera: Camera): unknown;
-  readonly clippingPlanes?: readonly unknown[];
-  readonly xr?: { readonly isPresenting: boolean };
 }
 
 /** Each instance counts as one. */
@@ -53,16 +40,19 @@ export class OcclusionCuller {
   /** Meshes and groups to use as occluders, in the scene or not. When undefined, they are picked each frame. */
   occluders: readonly Object3D[] | undefined;
   private readonly shapes: Shapes;
-  private readonly hiding = new Hiding();
+  private readonly patches = new Patches();
+  private readonly hiding = new Hiding(this.patches);
+  private readonly callbacks = new CallbackWatch();
+  private readonly survey = new Survey(this.hiding.frustum);
   private readonly viewProjection = new Matrix4();
   private readonly instanceToWorld = new Matrix4();
   private readonly centre = new Vector3();
-  private readonly meshes: Mesh[] = [];
+  /** The meshes in the buffer, as they were when drawn there. */
+  private readonly drawn: { mesh: Mesh; corners: number; faces: CulledFaces; count: number }[] = [];
   private readonly visibleInstances = new WeakMap<Object3D, Uint8Array>();
   /** Found when first needed in a frame. */
   private sharedArrays: Set<unknown> | undefined;
   private counts = { occluders: 0, tested: 0, culled: 0 };
-  private override: Material | null = null;
   private cameraMirrors = false;
 
   constructor({ width = 512, height = 256, occluders }: OcclusionCullerOptions = {}) {
@@ -75,24 +65,20 @@ export class OcclusionCuller {
   render(renderer: SceneRenderer, scene: Object3D, camera: Camera, draw?: () => unknown): CullingCounts {
     const counts = (this.counts = { occluders: 0, tested: 0, culled: 0 });
     this.hiding.forget();
-    const updatesItself = scene.matrixWorldAutoUpdate;
     try {
-      if (updatesItself) scene.updateMatrixWorld();
+      if (scene.matrixWorldAutoUpdate) scene.updateMatrixWorld();
       if (!camera.parent && camera.matrixWorldAutoUpdate) camera.updateMatrixWorld();
-      const hasOneWholeView = !(
-        'isArrayCamera' in camera ||
-        renderer.xr?.isPresenting ||
-        renderer.clippingPlanes?.length
-      );
-      if (hasOneWholeView) this.cull(scene, camera);
+      if (drawsPlainly(renderer, camera)) this.cull(renderer, scene, camera);
+      if (counts.culled) this.checkEachPass(renderer, scene, camera, !draw);
       // The renderer need not update every matrix again.
-      scene.matrixWorldAutoUpdate = false;
+      this.patches.set(scene, 'matrixWorldAutoUpdate', false);
       if (draw) draw();
       else renderer.render(scene, camera);
     } finally {
-      scene.matrixWorldAutoUpdate = updatesItself;
       this.hiding.restore();
-      this.meshes.length = 0;
+      this.patches.undo();
+      this.survey.clear();
+      this.drawn.length = 0;
       this.sharedArrays = undefined;
     }
     return counts;
@@ -103,7 +89,7 @@ export class OcclusionCuller {
     return this.hiding.hid(mesh, instance);
   }
 
-  private cull(scene: Object3D, camera: Camera): void {
+  private cull(renderer: SceneRenderer, scene: Object3D, camera: Camera): void {
     const { elements } = this.viewProjection.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
     // A canvas with no height gives such a camera.
     if (!isFiniteList(elements, 16)) return;
@@ -112,19 +98,58 @@ export class OcclusionCuller {
     this.buffer.begin(elements, { clipSpace, reversedDepth });
     this.hiding.begin(camera, this.viewProjection);
     this.shapes.nextFrame();
-    this.override = (scene as Scene).overrideMaterial ?? null;
     this.cameraMirrors = this.viewProjection.determinant() > 0 !== reversedDepth;
 
-    forEachDrawn(scene, camera, (mesh, isClipped) => {
-      if (mayCull(mesh, this.override)) this.meshes.push(mesh);
-      if (!this.occluders && !isClipped) this.drawOccluder(mesh, camera);
-    });
+    const { survey } = this;
+    survey.take(renderer, scene, camera);
+    const callbacksAreHarmless = this.callbacks.watch(survey.ordinaryWithCallbacks, renderer, this.patches);
+    if (!callbacksAreHarmless || survey.resetsDepth.ordinary) return;
+
+    if (!this.occluders) for (const mesh of survey.possibleOccluders()) this.drawOccluder(mesh, camera);
     for (const root of this.occluders ?? []) {
-      if (!isShown(root)) continue;
+      const above = inheritedBy(root, camera);
+      if (!above) continue;
       root.updateWorldMatrix(true, true);
-      forEachDrawn(root, camera, (mesh, isClipped) => isClipped || this.drawOccluder(mesh));
+      forEachDrawn(
+        root,
+        camera,
+        (mesh, inherited) => survey.mayHide(mesh, inherited) && this.drawOccluder(mesh),
+        above,
+      );
     }
-    for (const mesh of this.meshes) this.test(mesh, scene);
+    for (const mesh of survey.cullable()) this.test(mesh, scene);
+  }
+
+  /** A pass that draws other things, or draws them in another way, gets the whole scene. */
+  private checkEachPass(renderer: SceneRenderer, scene: Object3D, camera: Camera, startsNow: boolean): void {
+    const { hiding, patches, survey } = this;
+    const holds = (): boolean =>
+      drawsPlainly(renderer, camera) &&
+      survey.isStillTrue(renderer, scene, camera) &&
+      this.drawn.every(
+        ({ mesh, corners, faces, count }) =>
+          mesh.count === count && culledFacesOf(mesh, corners, survey.override) === faces,
+      );
+
+    const { render } = renderer;
+    let isUnchanged = startsNow;
+    patches.set(renderer, 'render', (passScene, passCamera) => {
+      const outer = hiding.isOn;
+      hiding.isOn = passScene === scene && passCamera === camera && (isUnchanged || holds());
+      isUnchanged = false;
+      try {
+        return render.call(renderer, passScene, passCamera);
+      } finally {
+        hiding.isOn = outer;
+      }
+    });
+
+    const { onBeforeRender } = scene;
+    if (onBeforeRender === Object3D.prototype.onBeforeRender) return;
+    patches.set(scene, 'onBeforeRender', (...parameters) => {
+      onBeforeRender.apply(scene, parameters);
+      hiding.isOn &&= holds();
+    });
   }
 
   /** With a camera, only where it is worth drawing for that camera. */
@@ -135,7 +160,7 @@ export class OcclusionCuller {
     for (let i = 0, count = isInstanced(mesh) ? mesh.count : 1; i < count; i++) {
       const toWorld = this.toWorld(mesh, i);
       if (camera && !this.isWorthDrawing(shape, toWorld, camera)) continue;
-      faces ??= culledFacesOf(mesh, shape.corners, this.override);
+      faces ??= this.admit(mesh, shape);
       const occluder = faces && this.shapes.occluderOf(shape);
       if (!faces || !occluder) return;
       if (!Number.isFinite(toWorld.determinant())) continue;
@@ -144,6 +169,15 @@ export class OcclusionCuller {
       this.buffer.draw(occluder, toWorld.elements, instanceMirrors === this.cameraMirrors ? faces : OPPOSITE[faces]);
       this.counts.occluders++;
     }
+  }
+
+  /** The faces that three.js leaves out, or undefined if it does not draw the mesh whole and opaque. */
+  private admit(mesh: Mesh, { corners }: Shape): CulledFaces | undefined {
+    const faces = culledFacesOf(mesh, corners, this.survey.override);
+    // three.js goes by a bounding sphere, which may be out of date.
+    if (!faces || !this.survey.isInFrustum(mesh)) return undefined;
+    this.drawn.push({ mesh, corners, faces, count: mesh.count });
+    return faces;
   }
 
   private isWorthDrawing(shape: Shape, toWorld: Matrix4, camera: Camera): boolean {

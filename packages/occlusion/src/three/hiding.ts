@@ -10,24 +10,28 @@ import {
   type Mesh,
   type Object3D,
 } from 'three';
+import { IS_CULLERS } from './callbacks';
+import type { Patches } from './patches';
 
 type FrustumTest = Mesh['intersectsFrustum'];
 
 export class Hiding {
-  private readonly frustum = new Frustum();
+  /** False during a pass for which the answers do not hold. */
+  isOn = true;
+  readonly frustum = new Frustum();
   private readonly meshes: Mesh[] = [];
   /** `meshes` as a set, made only if someone asks. */
   private hidden: Set<Object3D> | undefined;
   private readonly visibleInstances = new Map<Object3D, Uint8Array>();
-  private readonly undo: (() => void)[] = [];
   private readonly originals = new WeakMap<BufferAttribute, BufferAttribute['array']>();
   private readonly missesTheView: FrustumTest;
   private camera: Camera | undefined;
 
-  constructor() {
+  constructor(private readonly patches: Patches) {
     const { planes } = this.frustum;
+    const isOn = (): boolean => this.isOn;
     this.missesTheView = function (this: Mesh, frustum) {
-      let isTheView = 'planes' in frustum;
+      let isTheView = isOn() && 'planes' in frustum;
       for (let i = 0; isTheView && i < 6; i++) isTheView = planes[i].equals((frustum as Frustum).planes[i]);
       return !isTheView && inheritedTest(this).call(this, frustum);
     };
@@ -35,6 +39,7 @@ export class Hiding {
 
   begin(camera: Camera, viewProjection: Matrix4): void {
     this.camera = camera;
+    this.isOn = true;
     this.frustum.setFromProjectionMatrix(viewProjection, camera.coordinateSystem, camera.reversedDepth);
   }
 
@@ -48,29 +53,24 @@ export class Hiding {
 
   /** Puts the visible instances first, and has this camera draw only those. Other passes draw them all. */
   hideInstances(mesh: InstancedMesh, visible: Uint8Array, visibleCount: number): void {
-    const { count, onBeforeRender, onAfterRender } = mesh;
+    const { count } = mesh;
     this.visibleInstances.set(mesh, visible);
     this.putFirst(mesh.instanceMatrix, count, visible, visibleCount);
     if (mesh.instanceColor) this.putFirst(mesh.instanceColor, count, visible, visibleCount);
     // WebGPURenderer draws shadow maps in the middle of drawing the first mesh that needs them.
     const outerCounts: number[] = [];
-    mesh.onBeforeRender = (...parameters) => {
-      onBeforeRender.apply(mesh, parameters);
+    const before: Mesh['onBeforeRender'] = (_renderer, _scene, camera) => {
       outerCounts.push(mesh.count);
-      mesh.count = parameters[2] === this.camera ? visibleCount : count;
+      mesh.count = this.isOn && camera === this.camera ? visibleCount : outerCounts[0];
     };
-    mesh.onAfterRender = (...parameters) => {
-      mesh.count = outerCounts.pop() ?? count;
-      onAfterRender.apply(mesh, parameters);
-    };
-    this.undo.push(() => Object.assign(mesh, { count, onBeforeRender, onAfterRender }));
+    this.patches.set(mesh, 'onBeforeRender', Object.assign(before, { [IS_CULLERS]: true }));
+    this.patches.set(mesh, 'onAfterRender', () => void (mesh.count = outerCounts.pop() ?? count));
+    this.patches.onUndo(() => (mesh.count = outerCounts[0] ?? mesh.count));
   }
 
   restore(): void {
     // Deleting the property would make the object slow to use.
     for (const mesh of this.meshes) mesh.intersectsFrustum = inheritedTest(mesh);
-    for (const step of this.undo) step();
-    this.undo.length = 0;
   }
 
   /** Answers from `restore` until `forget`, too. */
@@ -95,7 +95,7 @@ export class Hiding {
       for (let i = 0; i < itemSize; i++) array[place * itemSize + i] = original[instance * itemSize + i];
     }
     uploadWhole(attribute);
-    this.undo.push(() => {
+    this.patches.onUndo(() => {
       array.set(original);
       uploadWhole(attribute);
     });

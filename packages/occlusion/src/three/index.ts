@@ -1,1 +1,2 @@
-export { OcclusionCuller, type CullingCounts, type OcclusionCullerOptions, type SceneRenderer } from './culler';
+export { OcclusionCuller, type CullingCounts, type OcclusionCullerOptions } from './culler';
+export type { SceneRenderer } from './renderer';

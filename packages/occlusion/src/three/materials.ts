@@ -1,6 +1,8 @@
 // What a material allows. Where the picture may depend on something that cannot be seen from here, the answer is no.
 
-import { LessDepth, LessEqualDepth, Material, NoBlending, NormalBlending } from 'three';
+import { EqualDepth, LessDepth, LessEqualDepth, Material, NeverDepth, NoBlending, NormalBlending } from 'three';
+
+const KEEP_THE_NEARER: readonly number[] = [LessEqualDepth, LessDepth, EqualDepth, NeverDepth];
 
 /** What only some kinds of material have. */
 interface AnyMaterial extends Material {
@@ -20,6 +22,20 @@ interface AnyMaterial extends Material {
   readonly alphaTestNode?: unknown;
   readonly transmissionNode?: unknown;
   readonly backdropNode?: unknown;
+}
+
+export function someMaterial(materials: Material | Material[], holds: (material: Material) => unknown): boolean {
+  return Array.isArray(materials) ? materials.some((each) => each && holds(each)) : Boolean(holds(materials));
+}
+
+/** It is drawn after all that is opaque. */
+export function isDrawnLate(m: AnyMaterial): boolean {
+  return Boolean(m.transparent || m.transmission || m.transmissionNode || m.backdropNode);
+}
+
+/** It may replace a depth with a farther one. WebGL writes no depth without the test; WebGPU does. */
+export function mayOverwriteDepth(m: Material, writesUntested: boolean): boolean {
+  return m.visible && m.depthWrite && (m.depthTest ? !KEEP_THE_NEARER.includes(m.depthFunc) : writesUntested);
 }
 
 /** It draws the geometry where it is, and has no effect where something is in front. */

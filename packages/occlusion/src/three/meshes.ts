@@ -5,14 +5,15 @@ import type { CulledFaces } from '../buffer';
 import { canBeHidden, canHide, mayReadInstanceIndex } from './materials';
 
 /** three.js marks its classes so, and the marks hold even where a program has two copies of it. */
-export type Marked = Object3D &
-  Partial<Record<`is${'Mesh' | 'SkinnedMesh' | 'BatchedMesh' | 'LOD' | 'BundleGroup' | 'ClippingGroup'}`, boolean>>;
+export type Marked = Object3D & Partial<Record<`is${MeshKind | GroupKind}`, boolean>>;
+type MeshKind = 'Mesh' | 'SkinnedMesh' | 'BatchedMesh' | 'Reflector' | 'Water';
+type GroupKind = 'Group' | 'LOD' | 'BundleGroup' | 'ClippingGroup';
 
 /** A mesh whose triangles are where its geometry and its matrices say. */
 export function isRigid(object: Marked): object is Mesh {
   if (!object.isMesh || object.isSkinnedMesh || object.isBatchedMesh) return false;
   const { geometry } = object as Mesh;
-  return !geometry.morphAttributes.position?.length && !('isInstancedBufferGeometry' in geometry);
+  return !geometry.morphAttributes.position?.length && !geometry.indirect && !('isInstancedBufferGeometry' in geometry);
 }
 
 export function isInstanced(object: Object3D): object is InstancedMesh {
@@ -28,7 +29,7 @@ export function mayCull(mesh: Mesh, override: Material | null): boolean {
 /** The faces that three.js leaves out, or undefined if the mesh may not be an occluder. */
 export function culledFacesOf(mesh: Mesh, corners: number, override: Material | null): CulledFaces | undefined {
   const { drawRange, groups } = mesh.geometry;
-  if (drawRange.start > 0 || drawRange.count < corners) return undefined;
+  if (mesh.count < 1 || drawRange.start > 0 || drawRange.count < corners) return undefined;
   const { material } = mesh;
   const first = Array.isArray(material) ? material[groups[0]?.materialIndex ?? 0] : material;
   if (!first || !canHide(first)) return undefined;
