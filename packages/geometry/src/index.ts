@@ -1,8 +1,15 @@
 export { builtInScene, listBuiltInScenes, type BuiltInScene } from './built-in/catalog';
+export type { Distortion } from './camera/distortion';
 export { fitCamera } from './camera/fit';
 export type { ViewName } from './camera/named-views';
 export type { CameraOptions, Projection } from './camera/options';
-export { sphereCameras, turntableCameras, type TurntableOptions } from './camera/orbit';
+export {
+  randomCameras,
+  sphereCameras,
+  turntableCameras,
+  type RandomViewOptions,
+  type TurntableOptions,
+} from './camera/orbit';
 export { fitPinhole, pinholeOf, type PinholeCamera } from './camera/pinhole';
 export { depthRange, distanceAt, pixelRays, project, unproject, type Ray } from './camera/rays';
 export type { Camera, CullMode, View } from './camera/view';
@@ -11,6 +18,7 @@ export { DEFAULT_LIMITS, type LimitOptions, type Limits } from './limits';
 export { defineMethod, type Algorithm, type Frame } from './method/define';
 export type { Budget } from './method/meter';
 export type { Counters, Method, PrepareOptions, Solution, SolveOptions, Solver, Visibility } from './method/method';
+export { composeScene, type ComposeOptions, type PlacedModel } from './scene/compose';
 export { createScene, type MeshArrays, type Part } from './scene/create';
 export { sceneBounds, type Bounds } from './scene/extent';
 export type { EnvironmentMap, Light } from './scene/light';
@@ -20,6 +28,7 @@ export type { PartOptions } from './scene/parts';
 export type { AlphaMode, Material, Texture, TextureImage, WrapMode } from './scene/material';
 export { triangleCount, type Instance, type Mesh, type Scene, type SceneObject } from './scene/scene';
 export { summarizeScene, type SceneSummary } from './scene/summary';
+export { normalizeScene, type NormalizedScene } from './scene/transform';
 export { clipPolygon } from './screen/clip';
 export { clipLine } from './screen/clip-line';
 export { coversPixel, forEachSpan, pixelCentre, type ScreenTriangle, type ScreenVertex } from './screen/coverage';

@@ -1,17 +1,23 @@
 // What only the other zb packages use. It may change in any release.
 
+export { DISTORTION_COEFFICIENTS } from './camera/distortion';
 export { isParallel } from './camera/fit';
 export { VIEW_NAMES } from './camera/named-views';
-export { checkCameraOptions, PROJECTIONS } from './camera/options';
+export { checkCameraOptions, placesCamera, PROJECTIONS } from './camera/options';
+export { rayBounds } from './camera/pinhole';
+export { randomAt } from './camera/random';
+export { Sensor } from './camera/sensor';
 export { checkImageSize, checkView, CULL_MODES, isFiniteList } from './camera/view';
 export { checkChoice, checkObject } from './error';
 export { checkLimit, limitsOf } from './limits';
 export { Meter } from './method/meter';
 export { createSolver } from './method/solver';
 export { checkScene } from './scene/check';
+export { FaceCorners } from './scene/corners';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
 export { hiddenInstances, withoutHidden } from './scene/parts';
 export { faceCount } from './scene/scene';
+export { applyNormalization } from './scene/transform';
 export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
 export { culledFaces, culledWinding } from './screen/culling';
 export { clipToScreen, forEachPlacement, projectMesh, worldToScreen, type Placement } from './screen/project';

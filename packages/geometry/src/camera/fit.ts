@@ -24,9 +24,9 @@ import { sceneBounds } from '../scene/extent';
 import { faceCount, type Scene } from '../scene/scene';
 import { fitClipPlanes } from './clip-planes';
 import { facesAwayFrom } from './facing';
-import { frameParallel, framePerspective, parallelHeight, type HalfSize, type SightAxes } from './framing';
-import { NAMED_VIEWS, type Slant } from './named-views';
-import { checkCameraOptions, type CameraOptions, type Projection } from './options';
+import { fillOf, frameParallel, framePerspective, parallelHeight, type HalfSize, type SightAxes } from './framing';
+import { NAMED_VIEWS, turned, type Slant } from './named-views';
+import { checkCameraOptions, placesCamera, type CameraOptions, type Projection } from './options';
 import type { Camera } from './view';
 
 /** A long lens flatters an object; a camera placed by hand is often in a room. */
@@ -46,13 +46,20 @@ export function fitCamera(scene: Scene, aspect: number, options: CameraOptions =
     throw new ZbError('empty-scene', 'The scene has nothing to draw.');
   }
 
-  const { eye, up = [0, 1, 0] } = wanted;
+  const { eye, up = [0, 1, 0], azimuth, elevation } = wanted;
   const receding = (wanted.projection && RECEDING[wanted.projection]) ?? 0;
   const named = NAMED_VIEWS[wanted.view ?? (receding ? 'front' : 'three-point')];
   const target = wanted.target ?? (eye && centreOf(scene));
   let rotation =
-    eye && target ? towards(eye, target, up) : multiply(named.rotation(), quatToMatrix(quatBetween(up, [0, 1, 0])));
-  if (!eye && !wanted.view && facesAwayFrom(scene, [rotation[2], rotation[6], rotation[10]])) {
+    eye && target
+      ? towards(eye, target, up)
+      : multiply(turned(named.rotation(), azimuth, elevation), quatToMatrix(quatBetween(up, [0, 1, 0])));
+  if (
+    !eye &&
+    !wanted.view &&
+    (azimuth ?? elevation) === undefined &&
+    facesAwayFrom(scene, [rotation[2], rotation[6], rotation[10]])
+  ) {
     rotation = multiply(scaling([-1, 1, -1]), rotation);
   }
 
@@ -68,7 +75,7 @@ export function isParallel({ projection, orthoHeight, view, fov }: CameraOptions
 
 function withSceneDefaults(scene: Scene, options: CameraOptions): CameraOptions {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  return { up: scene.up, ...(options.view || options.eye ? {} : scene.camera), ...given };
+  return { up: scene.up, ...(placesCamera(options) ? {} : scene.camera), ...given };
 }
 
 export function centreOf(scene: Scene): Vec3 {
@@ -91,7 +98,7 @@ function fitPerspective(scene: Scene, aspect: number, rotation: Mat4, slant: Sla
   const height = Math.tan(radians(options.fov ?? (options.eye ? PLACED_FOV : FRAMING_FOV)) / 2);
   const half: HalfSize = [height * aspect, height];
   const eye =
-    options.eye ?? toWorld(rotation, slant, framePerspective(scene, sightAxes(rotation, slant), half, options.target));
+    options.eye ?? toWorld(rotation, slant, framePerspective(scene, sightAxes(rotation, slant), half, options));
   const view = translate(rotation, scaleVector(eye, -1));
   const project = ({ near, far }: DepthRange): Mat4 =>
     frustum({
@@ -114,7 +121,7 @@ function fitParallel(scene: Scene, aspect: number, rotation: Mat4, receding: num
 
   // A placed eye looks straight at its target, so the slanted line of sight is hinged there.
   const hinge = options.eye && options.target ? options.target : eye;
-  const top = (options.orthoHeight ?? parallelHeight(scene, axes, hinge, aspect)) / 2;
+  const top = (options.orthoHeight ?? parallelHeight(scene, axes, hinge, aspect, fillOf(options))) / 2;
   const sides = { left: -top * aspect, right: top * aspect, bottom: -top, top };
   const picturePlane = dot(axes[2], subtract(hinge, eye));
   return {

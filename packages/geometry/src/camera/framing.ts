@@ -1,9 +1,12 @@
 import { add, dot, scaleVector, subtract, type Vec3 } from '@zb/math';
 import { extentsAlong, type Interval } from '../scene/extent';
 import type { Scene } from '../scene/scene';
+import type { CameraOptions } from './options';
 
 /** The share of the frame that the scene fills in its tighter direction. */
-export const FILL = 0.9;
+export function fillOf({ padding = 0.05 }: CameraOptions): number {
+  return 1 - 2 * padding;
+}
 
 /** A point's coordinates across, up and into the picture are its dot products with these. */
 export type SightAxes = readonly [across: Vec3, up: Vec3, into: Vec3];
@@ -18,7 +21,8 @@ const middle = ({ min, max }: Interval): number => (min + max) / 2;
 const isRounding = (size: number, place: Vec3): boolean => size <= 1e-12 * Math.hypot(...place);
 
 /** The nearest eye, in sight coordinates, whose frame holds every vertex. It stays in line with `target`, if given. */
-export function framePerspective(scene: Scene, axes: SightAxes, half: HalfSize, target?: Vec3): Vec3 {
+export function framePerspective(scene: Scene, axes: SightAxes, half: HalfSize, options: CameraOptions): Vec3 {
+  const [{ target }, fill] = [options, fillOf(options)];
   const [depth] = extentsAlong(scene, [axes[2]]);
 
   // Slides the two opposite planes of the frustum, of the given slope, inwards until each touches the scene.
@@ -29,7 +33,7 @@ export function framePerspective(scene: Scene, axes: SightAxes, half: HalfSize, 
     return { centre, eyeDepth: Math.min(centre - high, low - centre) / slope };
   };
 
-  const fits = SIDES.map((side) => touch(side, half[side] * FILL));
+  const fits = SIDES.map((side) => touch(side, half[side] * fill));
   // A scene that points at the camera fits any frame; keep clear of its tip.
   const clearance = 0.05 * (depth.max - depth.min);
   let eyeDepth = Math.min(fits[0].eyeDepth, fits[1].eyeDepth, depth.min - clearance);
@@ -38,7 +42,7 @@ export function framePerspective(scene: Scene, axes: SightAxes, half: HalfSize, 
   // In the direction with room to spare, centre the scene between the narrower planes that it really fills.
   const [across, up] = SIDES.map((side) => {
     const filled = (middle(depth) - fits[side].eyeDepth) / (middle(depth) - eyeDepth);
-    return filled > 0 && filled < 1 ? touch(side, half[side] * FILL * filled).centre : fits[side].centre;
+    return filled > 0 && filled < 1 ? touch(side, half[side] * fill * filled).centre : fits[side].centre;
   });
   return [across, up, eyeDepth];
 }
@@ -52,11 +56,11 @@ export function frameParallel(scene: Scene, axes: SightAxes, target?: Vec3): Vec
 }
 
 /** The least height of a parallel view from `eye` that holds every vertex. */
-export function parallelHeight(scene: Scene, axes: SightAxes, eye: Vec3, aspect: number): number {
+export function parallelHeight(scene: Scene, axes: SightAxes, eye: Vec3, aspect: number, fill: number): number {
   const [across, up] = extentsAlong(scene, [axes[0], axes[1]]).map(({ min, max }, side) => {
     const centre = dot(axes[side], eye);
     return Math.max(max - centre, centre - min);
   });
-  const height = (2 * Math.max(across / aspect, up)) / FILL;
+  const height = (2 * Math.max(across / aspect, up)) / fill;
   return isRounding(height, eye) ? 1 : height;
 }

@@ -17,6 +17,13 @@ function from(azimuth: number, elevation: number): () => Float64Array {
   return () => transpose(rollPitchYaw(0, -radians(elevation), radians(azimuth))).map(exact);
 }
 
+/** A view's rotation, with the angles that are given in place of its own. */
+export function turned(m: Float64Array, azimuth?: number, elevation?: number): Float64Array {
+  if (azimuth === undefined && elevation === undefined) return m;
+  const degrees = (sine: number, cosine: number): number => (180 / Math.PI) * Math.atan2(sine, cosine);
+  return from(azimuth ?? degrees(-m[8], m[0]), elevation ?? degrees(m[6], m[5]))();
+}
+
 const views = {
   front: { rotation: from(0, 0) },
   back: { rotation: from(180, 0) },

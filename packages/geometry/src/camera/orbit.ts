@@ -19,9 +19,11 @@ import { ZbError } from '../error';
 import { forEachVertex } from '../scene/extent';
 import type { Scene } from '../scene/scene';
 import { centreOf, fitCamera, FRAMING_FOV, isParallel } from './fit';
-import { FILL } from './framing';
+import { fillOf } from './framing';
 import { NAMED_VIEWS } from './named-views';
 import type { CameraOptions } from './options';
+import { randomAt, type RandomStream } from './random';
+import { isFiniteList } from './view';
 
 const MAX_VIEWS = 100_000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
@@ -29,9 +31,18 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 /** How far the scene can reach from the target along a vector, in multiples of its length, however the camera turns. */
 type Reach = (along: Vec3) => number;
 
-export interface TurntableOptions extends CameraOptions {
-  /** Degrees above the horizon. Default: that of `view` or `eye`. */
-  readonly elevation?: number;
+type Orbiting = CameraOptions & Readonly<Record<'eye' | 'target', Vec3>>;
+
+/** `elevation` may also tilt an orbit that starts at an `eye`. */
+export type TurntableOptions = CameraOptions;
+
+export interface RandomViewOptions extends CameraOptions {
+  /** A whole number. Default: 0. */
+  readonly seed?: number;
+  /** In degrees above the horizon. Default: 0 to 75, or `elevation`. */
+  readonly elevationRange?: readonly [min: number, max: number];
+  /** From the target, in model units. Default: from where the scene just fits to half as far again. */
+  readonly distanceRange?: readonly [min: number, max: number];
 }
 
 /** Equal steps about the up axis, counter-clockwise from above. The first looks from `view` or `eye`. */
@@ -77,13 +88,57 @@ export function sphereCameras(
   count: number,
   options: CameraOptions = {},
 ): CameraOptions[] {
+  return surround(scene, aspect, count, options, (i) => [i * GOLDEN_ANGLE, 1 - (2 * i + 1) / count]);
+}
+
+/** Evenly spread over a band of the sphere. A seed's first cameras are the same, however many follow. */
+export function randomCameras(
+  scene: Scene,
+  aspect: number,
+  count: number,
+  { seed = 0, elevation, elevationRange, distanceRange, ...options }: RandomViewOptions = {},
+): CameraOptions[] {
+  const elevations = elevationRange ?? [elevation ?? 0, elevation ?? 75];
+  if (!Number.isSafeInteger(seed)) throw new ZbError('invalid-option', `The seed must be a whole number, not ${seed}.`);
+  if (!isRange(elevations) || elevations[0] < -90 || elevations[1] > 90) {
+    throw new ZbError('invalid-option', 'The range of elevation must be two angles from -90 to 90, the lesser first.');
+  }
+  if (distanceRange && !(isRange(distanceRange) && distanceRange[0] > 0)) {
+    throw new ZbError('invalid-option', 'The range of distance must be two numbers above 0, the lesser first.');
+  }
+  const draw = (view: number, what: RandomStream, [min, max]: readonly number[]): number =>
+    min + (max - min) * randomAt(seed, view, what);
+  const heights = elevations.map((degrees) => Math.sin(radians(degrees)));
+  const cameras = surround(scene, aspect, count, options, (i) => [
+    draw(i, 'azimuth', [0, 2 * Math.PI]),
+    draw(i, 'elevation', heights),
+  ]);
+  return cameras.map((camera, i) => {
+    const back = subtract(camera.eye, camera.target);
+    const distance = draw(i, 'distance', distanceRange ?? [length(back), 1.5 * length(back)]);
+    return { ...camera, eye: add(camera.target, scaleVector(normalize(back), distance)) };
+  });
+}
+
+function isRange(range: readonly number[]): boolean {
+  return isFiniteList(range, 2) && range[0] <= range[1];
+}
+
+/** Cameras that hold the scene's bounding sphere. `place` gives each one's azimuth, and the sine of its elevation. */
+function surround(
+  scene: Scene,
+  aspect: number,
+  count: number,
+  options: CameraOptions,
+  place: (index: number) => [azimuth: number, height: number],
+): Orbiting[] {
   const { target, up } = orbitOf(scene, aspect, count, options);
   const radius = Math.sqrt(farthest(scene, target, (x, y, z) => x * x + y * y + z * z));
   const upright = quatToMatrix(quatBetween([0, 1, 0], up));
   const directions = Array.from({ length: count }, (_, i) => {
-    const height = 1 - (2 * i + 1) / count;
+    const [azimuth, height] = place(i);
     const ring = Math.sqrt(1 - height * height);
-    return transformDirection(upright, [ring * Math.sin(i * GOLDEN_ANGLE), height, ring * Math.cos(i * GOLDEN_ANGLE)]);
+    return transformDirection(upright, [ring * Math.sin(azimuth), height, ring * Math.cos(azimuth)]);
   });
   return frameAll(directions, (along) => radius * length(along), aspect, { ...options, target, up });
 }
@@ -123,13 +178,13 @@ function frameAll(
   reach: Reach,
   aspect: number,
   options: CameraOptions & { target: Vec3; up: Vec3 },
-): CameraOptions[] {
+): Orbiting[] {
   const { eye, target, up, near, far } = options;
   const back = directions[0];
   const m = lookAt(back, [0, 0, 0], up);
   // Outwards through the frame's right, top and bottom, for a frame of unit half-height. The left mirrors the right.
   const sides: Vec3[] = [scaleVector([m[0], m[4], m[8]], 1 / aspect), [m[1], m[5], m[9]], [-m[1], -m[5], -m[9]]];
-  const half = Math.max(...sides.map(reach)) / FILL || 1;
+  const half = Math.max(...sides.map(reach)) / fillOf(options) || 1;
   const [front, behind] = [reach(back), reach(scaleVector(back, -1))];
 
   let lens: CameraOptions;
@@ -139,7 +194,7 @@ function frameAll(
     distance = front + Math.max(front + behind, half);
   } else {
     lens = { projection: 'perspective', fov: options.fov ?? (eye ? undefined : FRAMING_FOV) };
-    const slope = FILL * Math.tan(radians(lens.fov ?? FRAMING_FOV) / 2);
+    const slope = fillOf(options) * Math.tan(radians(lens.fov ?? FRAMING_FOV) / 2);
     const clear = front + 0.05 * (front + behind);
     distance = Math.max(clear, ...sides.map((side) => reach(add(scaleVector(side, 1 / slope), back)))) || 1;
   }

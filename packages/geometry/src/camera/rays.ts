@@ -8,6 +8,7 @@ import {
   type Mat4,
   type Vec3,
 } from '@zb/math';
+import { Sensor } from './sensor';
 import type { View } from './view';
 
 /** The points origin + t × direction. */
@@ -23,6 +24,13 @@ export interface Ray {
 export function pixelRays({ camera, width, height }: View): (x: number, y: number) => Ray {
   const p = camera.projection;
   const toWorld = invert(camera.view);
+  if (camera.distortion) {
+    const [sensor, origin] = [new Sensor({ camera, width, height }), transformPoint(toWorld, [0, 0, 0])];
+    return (x, y) => {
+      sensor.unproject(x, y, 1);
+      return { origin, direction: transformDirection(toWorld, [sensor.x, sensor.y, -1]) };
+    };
+  }
   return (x, y) => {
     const across = (2 * x) / width - 1;
     const up = 1 - (2 * y) / height;
@@ -34,10 +42,11 @@ export function pixelRays({ camera, width, height }: View): (x: number, y: numbe
 }
 
 /** Where a world-space point is in the picture, and its z along the camera axis, which is negative behind the camera. */
-export function project({ camera, width, height }: View, point: Vec3): Vec3 {
-  const seen = transformPoint(camera.view, point);
-  const [across, up] = transformPoint(camera.projection, seen);
-  return [((1 + across) * width) / 2, ((1 - up) * height) / 2, -seen[2]];
+export function project(view: View, point: Vec3): Vec3 {
+  const [x, y, z] = transformPoint(view.camera.view, point);
+  const sensor = new Sensor(view);
+  sensor.project(x, y, -z);
+  return [sensor.x, sensor.y, -z];
 }
 
 /** The inverse of `project`. For many places of one view, `pixelRays` is faster. */
@@ -46,9 +55,9 @@ export function unproject(view: View, [x, y, z]: Vec3): Vec3 {
   return add(origin, scaleVector(direction, z));
 }
 
-/** z along the camera axis, from nearness: 1 at a projection's near plane and 0 at its far plane. */
-export function distanceAt(p: Mat4, nearness: number): number {
-  return (p[15] - p[14] - 2 * nearness * p[15]) / (p[11] - p[10] - 2 * nearness * p[11]);
+/** z along the camera axis, from reversed Z: 1 at a projection's near plane and 0 at its far plane. */
+export function distanceAt(p: Mat4, reversedZ: number): number {
+  return (p[15] - p[14] - 2 * reversedZ * p[15]) / (p[11] - p[10] - 2 * reversedZ * p[11]);
 }
 
 /** The distances of a projection's near and far planes. */

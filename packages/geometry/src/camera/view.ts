@@ -1,12 +1,15 @@
 import { determinant, type Mat4, type Plane } from '@zb/math';
 import { checkChoice, checkObject, ZbError } from '../error';
 import { checkLimit, DEFAULT_LIMITS } from '../limits';
+import type { Distortion } from './distortion';
 
 export interface Camera {
   /** World to camera. The camera looks down −Z. */
   readonly view: Mat4;
   /** Camera to WebGL clip space: perspective or parallel, off-centre or oblique. */
   readonly projection: Mat4;
+  /** Of a perspective's lens. A renderer heeds it; a solver draws straight lines only. */
+  readonly distortion?: Distortion;
 }
 
 export const CULL_MODES = ['auto', 'none', 'back', 'front'] as const;
@@ -47,6 +50,7 @@ export function checkView({ camera, width, height, cull = 'auto', clipPlane, mas
   checkChoice('cull mode', cull, CULL_MODES);
   checkObject('camera', camera);
   const { view, projection } = camera;
+  if (camera.distortion) throw new ZbError('invalid-option', 'A solver takes no lens distortion. Use a renderer.');
   const isInvertible = (m: Mat4): boolean => isFiniteList(m, 16) && determinant(m) !== 0;
   if (!isInvertible(view) || [3, 7, 11].some((i) => view[i] !== 0)) {
     throw new ZbError('invalid-option', "The camera's view must be an affine, invertible, column-major 4×4 matrix.");

@@ -37,6 +37,12 @@ export interface Instance {
 /** A named part of a scene. */
 export interface SceneObject {
   readonly name: string;
+  /** Its kind, in a dataset; 0 is the background's. Default: its id. */
+  readonly class?: number;
+  /** The name of the model that it was placed from. */
+  readonly model?: string;
+  /** From the coordinates of that model's file to the world. */
+  readonly pose?: Mat4;
 }
 
 /** Plain data, which can be posted to a worker. Face ids count from 1 through the instances' triangles, in order. */
