@@ -382,6 +382,9 @@ importers:
         specifier: workspace:^
         version: link:../stencil
     devDependencies:
+      '@zb/rasterizer':
+        specifier: workspace:^
+        version: link:../rasterizer
       '@zb/raycast':
         specifier: workspace:^
         version: link:../raycast
@@ -512,6 +515,9 @@ importers:
       '@zb/depth-buffer':
         specifier: workspace:^
         version: link:../depth-buffer
+      '@zb/rasterizer':
+        specifier: workspace:^
+        version: link:../rasterizer
       '@zb/raycast':
         specifier: workspace:^
         version: link:../raycast
@@ -537,6 +543,19 @@ importers:
       '@zb/raycast':
         specifier: workspace:^
         version: link:../raycast
+
+  packages/rasterizer:
+    dependencies:
+      '@zb/geometry':
+        specifier: workspace:^
+        version: link:../geometry
+      '@zb/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+    devDependencies:
+      assemblyscript:
+        specifier: 0.28.20
+        version: 0.28.20
 
   packages/raycast:
     dependencies:

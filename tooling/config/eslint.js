@@ -1,6 +1,9 @@
+import { dirname, relative, resolve, sep } from 'node:path';
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+
+const ROOT = resolve(import.meta.dirname, '../..');
 
 /** What each package may import. Whoever may import `geometry` may import `math`. */
 const IMPORTS = {
@@ -8,13 +11,14 @@ const IMPORTS = {
   geometry: ['math'],
   stencil: ['math'],
   runtime: ['math'],
-  'depth-buffer': ['geometry', 'stencil', 'runtime'],
+  rasterizer: ['geometry', 'runtime'],
+  'depth-buffer': ['geometry', 'stencil', 'runtime', 'rasterizer'],
   scanline: ['geometry'],
   painter: ['geometry'],
   warnock: ['geometry'],
   raycast: ['geometry'],
-  'a-buffer': ['geometry', 'runtime'],
-  occlusion: ['geometry', 'depth-buffer', 'runtime'],
+  'a-buffer': ['geometry', 'runtime', 'rasterizer'],
+  occlusion: ['geometry', 'runtime', 'rasterizer'],
   'hidden-line': ['geometry'],
   shading: ['geometry', 'runtime'],
   io: ['vendor', 'geometry'],
@@ -47,6 +51,20 @@ function importRule(name, { node }) {
   return { 'no-restricted-imports': ['error', { patterns }] };
 }
 
+/** The folder of the workspace package that holds a file. */
+const packageOf = (file) => relative(ROOT, file).split(sep).slice(0, 2).join('/');
+
+const noPathIntoOtherPackage = {
+  meta: { messages: { found: 'Import {{other}} by the name of its package.' } },
+  create: (context) => ({
+    'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration'({ source }) {
+      if (!String(source?.value).startsWith('.')) return;
+      const other = packageOf(resolve(dirname(context.filename), source.value));
+      if (other !== packageOf(context.filename)) context.report({ node: source, messageId: 'found', data: { other } });
+    },
+  }),
+};
+
 export default tseslint.config(
   { ignores: ['**/dist/', '**/generated/', '**/.turbo/', 'standalone/'] },
   js.configs.recommended,
@@ -55,6 +73,11 @@ export default tseslint.config(
   {
     files: ['**/src/**/*.{ts,tsx}', '**/assembly/**/*.ts'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  {
+    files: ['{packages,apps}/*/{src,assembly}/**'],
+    plugins: { zb: { rules: { 'no-path-into-other-package': noPathIntoOtherPackage } } },
+    rules: { 'zb/no-path-into-other-package': 'error' },
   },
   // AssemblyScript's `@inline` is valid TypeScript only on a method.
   { files: ['**/assembly/**'], rules: { '@typescript-eslint/no-extraneous-class': 'off' } },

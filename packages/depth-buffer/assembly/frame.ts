@@ -3,17 +3,22 @@
 
 import {
   CLUSTER_BYTES,
+  Draw,
+  DRAW_BYTES,
+  drawCluster,
   INSTANCE_BYTES,
+  intersect,
+  isEmpty,
+  place,
   PLACEMENT_BYTES,
   PLACEMENT_CLUSTER_COUNT,
   PLACEMENT_CLUSTERS,
-} from '../src/tuned/layout';
-import { Draw, DRAW_BYTES, SORT_SCRATCH_BYTES, sortDraws } from './draws';
-import { place } from './placement';
-import { prepareScratch, SCRATCH_BYTES } from './scratch';
-import { intersect, isEmpty } from './simd';
+  prepareScratch,
+  SCRATCH_BYTES,
+  SORT_SCRATCH_BYTES,
+  sortDraws,
+} from '@zb/rasterizer/assembly';
 import { Tile, TILE_BYTES, TILE_HEIGHT, TILE_WIDTH } from './tile';
-import { drawCluster } from './triangles';
 
 const CACHE_LINE = 64;
 const LEAST_TILE_HEIGHT = 32;
@@ -44,8 +49,26 @@ class Frame {
 const SORT_SCRATCH = 2 * CACHE_LINE;
 const DRAWS = SORT_SCRATCH + SORT_SCRATCH_BYTES;
 
-// A workspace is a tile and scratch memory.
-const SCRATCH = (TILE_BYTES + CACHE_LINE - 1) & -CACHE_LINE;
+/** The tile that a thread is drawing. */
+@unmanaged
+class Progress {
+  rectangle: v128;
+  /** 0 between tiles. */
+  nextDraw: usize;
+}
+
+/** In pixels of clusters' boxes, each of which a whole cluster may cover. */
+const WORK_IN_A_CALL = 1 << 18;
+const CLUSTER_WORK = 256;
+
+function areaOf(rectangle: v128): i32 {
+  const size = i32x4.sub(v128.shuffle<i64>(rectangle, rectangle, 1, 0), rectangle);
+  return i32x4.extract_lane(size, 0) * i32x4.extract_lane(size, 1);
+}
+
+// A workspace is a tile, its progress, and scratch memory.
+const PROGRESS = (TILE_BYTES + CACHE_LINE - 1) & -CACHE_LINE;
+const SCRATCH = PROGRESS + CACHE_LINE;
 const WORKSPACE_BYTES = (SCRATCH + SCRATCH_BYTES + CACHE_LINE - 1) & -CACHE_LINE;
 
 /** `clusters` counts those of every instance. The sizes are f64, so that they cannot wrap. */
@@ -72,6 +95,7 @@ export function createFrame(
   for (let thread: usize = 0; thread < threads; thread++) {
     const workspace = frame.workspaces + thread * WORKSPACE_BYTES;
     changetype<Tile<f32>>(workspace).create(levels);
+    changetype<Progress>(workspace + PROGRESS).nextDraw = 0;
     prepareScratch(workspace + SCRATCH);
   }
 }
@@ -87,6 +111,14 @@ export function beginFrame(frame: Frame, mask: usize, a: f32, b: f32, c: f32, d:
   frame.mask = mask;
   frame.toDistance = f32x4(a, b, c, d);
   frame.nextTile = frame.clustersDrawn = frame.clustersHidden = 0;
+  for (let thread = 0; thread < frame.threads; thread++) {
+    const workspace = frame.workspaces + thread * WORKSPACE_BYTES;
+    const progress = changetype<Progress>(workspace + PROGRESS);
+    const tile = changetype<Tile<f32>>(workspace);
+    // The last frame was stopped in the middle of this tile.
+    if (progress.nextDraw) tile.create(tile.levels);
+    progress.nextDraw = 0;
+  }
 }
 
 export function listDraws(frame: Frame, instance: usize, view: usize): void {
@@ -106,22 +138,29 @@ export function listDraws(frame: Frame, instance: usize, view: usize): void {
   sortDraws(frame.draws, count, frame.spareDraws, changetype<usize>(frame) + SORT_SCRATCH, frame.reversed);
 }
 
-/** Every thread calls this at once. */
-export function drawTiles(thread: usize, frame: Frame): void {
+/** Every thread calls this until it returns false. */
+export function drawTiles(thread: usize, frame: Frame): bool {
   const workspace = frame.workspaces + thread * WORKSPACE_BYTES;
+  const progress = changetype<Progress>(workspace + PROGRESS);
+  if (!progress.nextDraw) {
+    if (!claimTile(frame, progress)) return false;
+    progress.nextDraw = frame.draws;
+  }
+  if (frame.reversed) drawTile<f32>(frame, workspace, progress);
+  else drawTile<i32>(frame, workspace, progress);
+  return true;
+}
+
+function claimTile(frame: Frame, progress: Progress): bool {
   const columns = i32x4.extract_lane(frame.picture, 2) / TILE_WIDTH + 1;
   const rows = i32x4.extract_lane(frame.picture, 3) + 1;
-  const next = changetype<usize>(frame) + offsetof<Frame>('nextTile');
-  for (let tile = 0, top = 0, claimed = atomic.add<i32>(next, 1); top < rows; tile++) {
-    const height = tileHeight(top, rows, frame.threads);
-    const left = (tile % columns) * TILE_WIDTH;
-    const rectangle = intersect(frame.picture, i32x4(left, top, left + TILE_WIDTH - 1, top + height - 1));
-    if (tile % columns == columns - 1) top += height;
-    if (tile != claimed) continue;
-    if (frame.reversed) drawTile<f32>(frame, workspace, rectangle);
-    else drawTile<i32>(frame, workspace, rectangle);
-    claimed = atomic.add<i32>(next, 1);
-  }
+  const claimed = atomic.add<i32>(changetype<usize>(frame) + offsetof<Frame>('nextTile'), 1);
+  let top = 0;
+  for (let row = claimed / columns; row > 0; row--) top += tileHeight(top, rows, frame.threads);
+  const left = (claimed % columns) * TILE_WIDTH;
+  const bottom = top + tileHeight(top, rows, frame.threads) - 1;
+  progress.rectangle = intersect(frame.picture, i32x4(left, top, left + TILE_WIDTH - 1, bottom));
+  return top < rows;
 }
 
 /** A cluster is set up again in each tile that it reaches, so tiles are tall; but the last are low, to share out evenly. */
@@ -131,19 +170,24 @@ function tileHeight(top: i32, rows: i32, threads: i32): i32 {
   return height;
 }
 
-function drawTile<Format>(frame: Frame, workspace: usize, rectangle: v128): void {
+function drawTile<Format>(frame: Frame, workspace: usize, progress: Progress): void {
+  const rectangle = progress.rectangle;
   const tile = changetype<Tile<Format>>(workspace);
   const width = i32x4.extract_lane(frame.picture, 2) + 1;
-  tile.widen(width);
-  if (frame.mask) tile.applyMask(rectangle, frame.mask, width);
+  if (progress.nextDraw == frame.draws) {
+    tile.widen(width);
+    if (frame.mask) tile.applyMask(rectangle, frame.mask, width);
+  }
 
   let drawn = 0;
   let hidden = 0;
-  for (let address = frame.draws, end = frame.drawsEnd; address < end; address += DRAW_BYTES) {
+  let address = progress.nextDraw;
+  for (let work = 0, end = frame.drawsEnd; address < end && work < WORK_IN_A_CALL; address += DRAW_BYTES) {
     const draw = changetype<Draw>(address);
     let overlap = intersect(draw.rectangle, rectangle);
     if (isEmpty(overlap)) continue;
     if (draw.isUnbounded && !draw.canShowIn(rectangle)) continue;
+    work += areaOf(overlap) + CLUSTER_WORK;
     overlap = tile.partNotHiding(overlap, tile.keyOf(f32x4.splat(draw.nearest)));
     if (isEmpty(overlap)) {
       hidden++;
@@ -154,7 +198,8 @@ function drawTile<Format>(frame: Frame, workspace: usize, rectangle: v128): void
     drawn++;
   }
 
-  tile.resolve(rectangle, frame.ids, frame.depths, width, frame.toDistance);
+  progress.nextDraw = address < frame.drawsEnd ? address : 0;
+  if (!progress.nextDraw) tile.resolve(rectangle, frame.ids, frame.depths, width, frame.toDistance);
   atomic.add<i32>(changetype<usize>(frame) + offsetof<Frame>('clustersDrawn'), drawn);
   atomic.add<i32>(changetype<usize>(frame) + offsetof<Frame>('clustersHidden'), hidden);
 }

@@ -7,7 +7,7 @@
 // nearer, or of two as near the one with the lower id, in whatever order they arrive. Read as float64 they keep that
 // order, so the depth test and both writes are one maximum.
 
-import { BLOCK, BLOCK_BITS, interleaveHigh, interleaveLow, intersect, STAMP, zeroBytes } from './simd';
+import { BLOCK, BLOCK_BITS, interleaveHigh, interleaveLow, intersect, STAMP, zeroBytes } from '@zb/rasterizer/assembly';
 
 /** Wide, so that most pictures are written out in whole rows, which memory takes twice as fast as pieces of rows. */
 export const TILE_WIDTH = 2048;

@@ -1,5 +1,6 @@
-import { builtInScene, fitCamera } from '@zb/geometry';
+import { builtInScene, createScene, fitCamera } from '@zb/geometry';
 import { multiply } from '@zb/math';
+import { Device } from '@zb/runtime';
 import { expect, test, vi } from 'vitest';
 import { zBuffer, zBufferReference } from '../src';
 import { firstDifference, solveOnce } from './helpers';
@@ -70,6 +71,42 @@ test('a solver survives an abort and a bad view, but not dispose', async () => {
   const pending = solver.solve(view);
   solver.dispose();
   await expect(pending).rejects.toMatchObject({ code: 'disposed' });
+});
+
+test.each([1, 2])('solvers share a device of %i threads, and give back all its memory', async (threads) => {
+  const device = new Device({ threads });
+  const scenes = [scene, builtInScene('torus', 20_000)];
+  const views = scenes.map((each) => ({ ...view, camera: fitCamera(each, 2) }));
+  const expected = await Promise.all(scenes.map((each, i) => solveOnce(zBuffer(), each, views[i])));
+  for (const order of [
+    [0, 1],
+    [1, 0],
+  ]) {
+    const solvers = await Promise.all(order.map((i) => zBuffer().prepare(scenes[i], { device })));
+    const solutions = await Promise.all(order.map((i, at) => solvers[at].solve(views[i])));
+    const grown = device.heap.reserve(device.heap.buffer.byteLength);
+    order.forEach((i, at) => expect(firstDifference(solutions[at].visibility, expected[i])).toBeUndefined());
+    device.heap.free(grown);
+    for (const solver of solvers) solver.dispose();
+    expect(device.heap.usedBytes).toBe(0);
+  }
+  device.dispose();
+});
+
+test.each([1, 2])('a signal stops a frame within a tile, on %i threads, and leaves nothing behind', async (threads) => {
+  // Minutes of work, since hierarchical Z cannot pass over triangles that tie.
+  const mesh = { positions: [-9, -9, 0, 9, -9, 0, 0, 9, 0], indices: Array(1000).fill([0, 1, 2]).flat() };
+  const [instance] = createScene([{ mesh }]).instances;
+  const heavy = { objects: [{ name: 'wall' }], instances: Array(1000).fill(instance) };
+  const looking = (z) => ({
+    ...view,
+    camera: fitCamera(heavy, 2, { eye: [0, 0, 2], target: [0, 0, z], near: 1, far: 3 }),
+  });
+  const solver = await zBuffer({ threads }).prepare(heavy);
+  const signal = AbortSignal.timeout(50);
+  await expect(solver.solve(looking(0), { signal })).rejects.toMatchObject({ name: 'TimeoutError' });
+  expect((await solver.solve(looking(4))).visibility.ids.some(Boolean)).toBe(false);
+  solver.dispose();
 });
 
 test.each([{ threads: 0 }, { threads: 1.5 }, { threads: 1000 }, { format: 'unorm8' }])('refuses %j', (options) => {

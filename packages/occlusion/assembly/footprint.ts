@@ -14,7 +14,7 @@ import {
   transform,
   XY,
   ZW,
-} from './rasterizer';
+} from '@zb/rasterizer/assembly';
 
 /** Rounding may take a vertex this far outside its shape's depths, relative and absolute. */
 const DEPTH_SLACK: f64 = 1e-6;

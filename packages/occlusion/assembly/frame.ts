@@ -18,7 +18,7 @@ import {
   SCRATCH_BYTES,
   SORT_SCRATCH_BYTES,
   sortDraws,
-} from './rasterizer';
+} from '@zb/rasterizer/assembly';
 
 /** A full queue is drawn, and starts again. */
 const QUEUE = 16384;

@@ -4,7 +4,7 @@ import { ANSWERS, BOX_NUMBERS, MATRIX, QUERIES, SPHERE_NUMBERS } from '../src/la
 import { Frame, MODEL_TO_SCREEN, PYRAMID, WORLD_TO_SCREEN } from './frame';
 import { areFinite, multiply } from './matrix';
 import { Pyramid } from './pyramid';
-import { highHalves, lowHalves } from './rasterizer';
+import { highHalves, lowHalves } from '@zb/rasterizer/assembly';
 
 /** One step of float32, relative. A shape given in float32 may have been rounded inwards by half of it. */
 const FLOAT32_STEP: f64 = 1.0 / f64(1 << 23);

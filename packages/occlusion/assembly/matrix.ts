@@ -1,6 +1,6 @@
 // Matrices are sixteen f64, column-major.
 
-import { product, SUBPIXELS, XY, ZW } from './rasterizer';
+import { product, SUBPIXELS, XY, ZW } from '@zb/rasterizer/assembly';
 
 export const MATRIX_BYTES = 128;
 export const COLUMN_BYTES = 32;

@@ -6,7 +6,7 @@
 //
 // Every level is stored column by column; pixels in strips one block wide, so that a block's 64 lie together.
 
-import { BLOCK, BLOCK_BITS, highHalves, STAMP } from './rasterizer';
+import { BLOCK, BLOCK_BITS, highHalves, STAMP } from '@zb/rasterizer/assembly';
 
 const CELL_BITS = 5;
 const CELL = 1 << CELL_BITS;

@@ -1,5 +1,6 @@
 import type { Camera, CameraOptions, CullMode, LimitOptions, Method, View } from '@zb/geometry';
 import type { Plane } from '@zb/math';
+import type { Device } from '@zb/runtime';
 import type { Image, PixelMap, ShadingMode, Style } from '@zb/shading';
 import type { Mask } from '@zb/stencil';
 import type { MarkSizes } from './lines-and-points';
@@ -23,6 +24,8 @@ export const OUTPUT_NAMES: readonly OutputName[] = [...DEFAULT_OUTPUTS, 'normals
 export interface RendererOptions extends LimitOptions {
   /** Default: `zBuffer()`. */
   readonly method?: Method;
+  /** Memory and threads to share with other renderers. By default it makes its own. */
+  readonly device?: Device;
 }
 
 export interface FrameOptions<Name extends OutputName = OutputName> extends Style, MarkSizes {

@@ -18,7 +18,6 @@ import {
   checkSignal,
   limitsOf,
 } from '@zb/geometry/internal';
-import { poolOfSolver } from '@zb/runtime';
 import { objectIds, Shader, SHADING_MODES, type ShaderOptions } from '@zb/shading';
 import { checkMarkSizes, drawLinesAndPoints, hidingDepth } from './lines-and-points';
 import {
@@ -63,9 +62,6 @@ export function createRenderer(scene: Scene, options: RendererOptions = {}): Ren
   return new SceneRenderer(scene, options);
 }
 
-/** A picture of so many pixels repays a worker, which can start while the scene is being prepared for shading. */
-const LARGE_PICTURE = 2 ** 19;
-
 /** The least alpha at which a surface counts in the depth and id maps. */
 const SOLID_IN_MAPS = 0.5;
 
@@ -75,6 +71,7 @@ class SceneRenderer implements Renderer {
   private readonly seeThrough: Subset;
   private readonly method: Method;
   private readonly limits: Limits;
+  private readonly device: RendererOptions['device'];
   private solver: Solver | undefined;
   private shading: { key: string; shader: Shader } | undefined;
   private cutter: Cutter | undefined;
@@ -91,6 +88,7 @@ class SceneRenderer implements Renderer {
       throw new ZbError('invalid-option', 'method must be a Method, such as zBuffer(), not its name.');
     }
     this.method = method;
+    this.device = options.device;
     checkScene(scene);
     const faces = scene.instances.reduce((sum, { mesh }) => sum + faceCount(mesh), 0);
     if (!faces) throw new ZbError('empty-scene', 'The model has no triangles, lines or points to draw.');
@@ -147,8 +145,7 @@ class SceneRenderer implements Renderer {
     const wantsColor = wanted.includes('color');
 
     await this.checkWanted(signal);
-    const solver = (this.solver ??= await this.method.prepare(this.opaque.scene, { signal }));
-    if (wantsColor && width * height > LARGE_PICTURE) poolOfSolver.get(solver)?.grow();
+    const solver = (this.solver ??= await this.method.prepare(this.opaque.scene, { signal, device: this.device }));
     const solveOpaque = async (part: View): Promise<Visibility> => {
       await this.checkWanted(signal);
       const { visibility } = await solver.solve(part, { signal });

@@ -1,4 +1,4 @@
-export { Heap, HeapRecycler } from './heap';
+export { Arena } from './arena';
+export { checkThreads, Device, type DeviceOptions } from './device';
+export { Heap } from './heap';
 export { loadKernel, type LoadedKernel } from './module';
-export { canUseThreads, processorCount } from './platform';
-export { poolOfSolver, WorkerPool } from './pool';

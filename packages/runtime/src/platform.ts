@@ -9,6 +9,7 @@ interface NodeWorker {
 }
 
 interface NodeProcess {
+  getBuiltinModule(name: 'node:timers'): { setImmediate(callback: () => void): void };
   getBuiltinModule(name: 'node:os'): { availableParallelism(): number };
   getBuiltinModule(name: 'node:worker_threads'): { Worker: new (source: string, options: object) => NodeWorker };
 }
@@ -37,6 +38,17 @@ export function canUseThreads(): boolean {
 
 export function processorCount(): number {
   return nodeProcess()?.getBuiltinModule('node:os').availableParallelism() ?? navigator.hardwareConcurrency;
+}
+
+/** Lets the event loop turn. A timer would cost a millisecond, and in a hidden tab a second. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    const host = nodeProcess();
+    if (host) return host.getBuiltinModule('node:timers').setImmediate(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
 }
 
 /** `handler` is the source of a function that the thread calls with each message, replying when it has returned. */

@@ -1,19 +1,22 @@
 import { ZbError } from '@zb/math';
 import type { LoadedKernel } from './module';
-import { startThread, type Thread } from './platform';
+import { processorCount, startThread, type Thread } from './platform';
 
 // A string, because a bundler may add helpers to a function that its source alone would then lack.
 const HANDLER = `(() => {
   const kernels = [];
-  return ({ slot, module, memory, name, args }) => {
+  return ({ slot, module, memory, name, args, stop }) => {
     if (module) kernels[slot] = new WebAssembly.Instance(module, { env: { memory } }).exports;
-    if (name) kernels[slot][name](...args);
+    if (name) while (!Atomics.load(stop, 0) && kernels[slot][name](...args));
   };
 })()`;
 
-/** A thread, which answers requests in turn. It holds the latest instance of each module that it has run. */
-class Helper {
-  ready = false;
+/** A pool that has not run for this long gives up its workers to one that has work. */
+const IDLE_MS = 500;
+
+/** A thread, which answers requests in turn. It holds an instance of each kernel that it has run. */
+export class Worker {
+  isReady = false;
   failure: ZbError | undefined;
   private readonly started: Promise<void>;
   private readonly thread: Thread;
@@ -24,20 +27,19 @@ class Helper {
   constructor() {
     this.thread = startThread(HANDLER, { reply: () => this.unanswered.shift()?.(), fail: (cause) => this.stop(cause) });
     this.thread.keepAlive(false);
-    this.started = this.request({}).then(() => void (this.ready = true));
+    this.started = this.request({}).then(() => void (this.isReady = true));
   }
 
   whenStarted(): Promise<void> {
     return this.waitFor(this.started);
   }
 
-  call(kernel: LoadedKernel<unknown>, name: PropertyKey, args: number[]): Promise<void> {
+  /** Calls a function until it returns 0, or `stop[0]` is set. */
+  call(kernel: LoadedKernel<unknown>, name: PropertyKey, args: readonly number[], stop: Int32Array): Promise<void> {
     const { module, memory } = kernel;
-    const found = this.loaded.findIndex((other) => other.module === module);
-    const slot = found < 0 ? this.loaded.length : found;
-    const news = this.loaded[slot] === kernel ? {} : { module, memory };
-    this.loaded[slot] = kernel;
-    return this.waitFor(this.request({ slot, name, args, ...news }));
+    const news = this.loaded.includes(kernel) ? {} : { module, memory };
+    if (news.module) this.loaded.push(kernel);
+    return this.waitFor(this.request({ slot: this.loaded.indexOf(kernel), name, args, stop, ...news }));
   }
 
   stop(cause: unknown): void {
@@ -63,52 +65,51 @@ class Helper {
   }
 }
 
-/** Runs a kernel's function on the calling thread and on workers at once, all on that kernel's shared heap. */
+/** The processors are the whole program's, so pools whose size nobody chose share one worker for each but the first. */
+const sharers = /* @__PURE__ */ new Set<WorkerPool>();
+
+/** The workers of a device. */
 export class WorkerPool {
-  private readonly helpers: Helper[] = [];
-  private disposed = false;
+  readonly workers: Worker[] = [];
+  private users = 0;
+  private lastUsed = 0;
 
-  /** `threads` counts the caller's. No worker starts before `grow`. */
-  constructor(readonly threads: number) {}
+  constructor(
+    private readonly size: number,
+    private readonly sharesProcessors: boolean,
+  ) {}
 
-  /** Starts the workers. They join in as they come up. */
+  /** Starts as many of the missing workers as it may. */
   grow(): void {
-    while (!this.disposed && this.helpers.length < this.threads - 1) this.helpers.push(new Helper());
-  }
-
-  /** Waits until every worker has come up. */
-  started(): Promise<void> {
-    return this.finish(this.helpers.map((helper) => helper.whenStarted()));
-  }
-
-  /**
-   * Calls `name(thread, ...args)` on each thread that is up, the caller being thread 0, and resolves with their number
-   * when all have returned. The function must share out its work itself.
-   */
-  async run<Exports>(kernel: LoadedKernel<Exports>, name: keyof Exports, ...args: number[]): Promise<number> {
-    // A loop of awaited runs would otherwise never let the event loop bring word that a worker is up.
-    if (this.helpers.some((helper) => !helper.ready)) await new Promise((resolve) => setTimeout(resolve));
-    const answers = this.helpers
-      .filter((helper) => helper.ready)
-      .map((helper, i) => helper.call(kernel, name, [i + 1, ...args]));
-    try {
-      (kernel.exports[name] as (...args: number[]) => void)(0, ...args);
-    } finally {
-      await this.finish(answers);
+    this.lastUsed = performance.now();
+    if (this.workers.length === this.size) return;
+    let count = this.size - this.workers.length;
+    if (this.sharesProcessors) {
+      let spare = processorCount() - 1;
+      for (const pool of sharers) {
+        if (pool.users === 0 && this.lastUsed - pool.lastUsed > IDLE_MS) pool.stop('it was idle');
+        spare -= pool.workers.length;
+      }
+      count = Math.min(count, spare);
+      if (count > 0) sharers.add(this);
     }
-    return answers.length + 1;
+    for (; count > 0; count--) this.workers.push(new Worker());
   }
 
-  dispose(): void {
-    this.disposed = true;
-    for (const helper of this.helpers) helper.stop('its pool was disposed');
+  /** Keeps the workers for as long as `work` takes, and then throws if one of them has died. */
+  async use(work: () => Promise<unknown>): Promise<void> {
+    this.users++;
+    try {
+      await work();
+    } finally {
+      this.users--;
+      this.lastUsed = performance.now();
+    }
+    for (const { failure } of this.workers) if (failure) throw failure;
   }
 
-  private async finish(answers: Promise<void>[]): Promise<void> {
-    await Promise.all(answers);
-    for (const { failure } of this.helpers) if (failure) throw failure;
+  stop(reason: string): void {
+    for (const worker of this.workers.splice(0)) worker.stop(reason);
+    sharers.delete(this);
   }
 }
-
-/** Lets shading run on the threads of a solver, with no word of threads in the `Solver` interface. */
-export const poolOfSolver = /* @__PURE__ */ new WeakMap<object, WorkerPool>();

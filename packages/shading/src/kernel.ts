@@ -1,4 +1,4 @@
-import { Heap, loadKernel, type LoadedKernel, type WorkerPool } from '@zb/runtime';
+import { Device, type Heap, type LoadedKernel } from '@zb/runtime';
 import { shadingKernel, sharedShadingKernel } from './generated/kernels';
 
 type Job = 'buildMipmaps' | 'measureOcclusion' | 'blurOcclusion' | 'findAlphas' | 'findNormals' | 'paint';
@@ -10,16 +10,43 @@ type Setter =
 /** The exports of assembly/index.ts, which names their arguments. */
 type Exports = Record<Size, () => number> & Record<Job | Setter | 'beginJob', (...args: (number | boolean)[]) => void>;
 
-/** The shading kernel with its memory, on a pool's threads. */
+/** A heap with one user, handed out like a stack. Setting `top` back frees all that came after. */
+export class Stack {
+  private readonly blocks: number[] = [];
+
+  constructor(private readonly heap: Heap) {}
+
+  get buffer(): ArrayBuffer {
+    return this.heap.buffer;
+  }
+
+  get top(): number {
+    return this.heap.usedBytes + 64;
+  }
+
+  set top(address: number) {
+    while (this.top > address) this.heap.free(this.blocks.pop() as number);
+  }
+
+  allocate(bytes: number): number {
+    return this.blocks[this.blocks.push(this.heap.reserve(bytes)) - 1];
+  }
+
+  store(...arrays: readonly ArrayBufferView[]): number {
+    return this.blocks[this.blocks.push(this.heap.store(...arrays)) - 1];
+  }
+}
+
+/** The shading kernel with its memory. */
 export class Kernel {
-  readonly heap: Heap;
+  readonly device = new Device({ threads: 1 });
+  readonly heap = new Stack(this.device.heap);
   readonly exports: Exports;
   readonly frame: number;
   private readonly loaded: LoadedKernel<Exports>;
 
-  constructor(readonly pool: WorkerPool) {
-    this.heap = new Heap(pool.threads > 1);
-    this.loaded = loadKernel<Exports>(this.heap.shared ? sharedShadingKernel : shadingKernel, this.heap);
+  constructor() {
+    this.loaded = this.device.kernel<Exports>(shadingKernel, sharedShadingKernel);
     this.exports = this.loaded.exports;
     this.frame = this.record();
   }
@@ -34,6 +61,6 @@ export class Kernel {
 
   async run(job: Job, ...args: number[]): Promise<void> {
     this.exports.beginJob(this.frame);
-    await this.pool.run(this.loaded, job, this.frame, ...args);
+    await this.device.run(this.loaded, job, [this.frame, ...args]);
   }
 }

@@ -10,7 +10,6 @@ import {
 } from '@zb/geometry';
 import { checkChoice, checkScene, checkView, isFiniteList, runSteps } from '@zb/geometry/internal';
 import { identity, multiply, subtract, windowToViewport } from '@zb/math';
-import { poolOfSolver, WorkerPool } from '@zb/runtime';
 import { Batches } from './batches';
 import { spanning } from './caps';
 import type { Image, Rgba } from './image';
@@ -93,17 +92,17 @@ export class Shader {
 
   static async create(
     scene: Scene,
-    { shading = 'smooth', keepNormals = false, solver, signal }: ShaderOptions = {},
+    { shading = 'smooth', keepNormals = false, signal }: ShaderOptions = {},
   ): Promise<Shader> {
     checkChoice('shading', shading, SHADING_MODES);
     checkScene(scene);
-    const kernel = new Kernel((solver && poolOfSolver.get(solver)) ?? new WorkerPool(1));
-    const { heap, exports, pool } = kernel;
+    const kernel = new Kernel();
+    const { heap, exports, device } = kernel;
     const srgb = heap.store(...srgbTables());
-    const workspaces = heap.allocate(pool.threads * exports.workspaceBytes());
+    const workspaces = heap.allocate(device.threads * exports.workspaceBytes());
     const batches = await runSteps(Batches.create(kernel, scene, shading, keepNormals, srgb), signal);
     exports.setScene(kernel.frame, batches.address, batches.count, srgb, workspaces);
-    if (batches.materials.texels > LARGE_JOB) pool.grow();
+    if (batches.materials.texels > LARGE_JOB) device.startWorkers();
     await batches.materials.buildMipmaps();
     return new Shader(scene, shading, kernel, batches.capTransform);
   }
@@ -112,9 +111,9 @@ export class Shader {
   setView(view: View): void {
     checkView(view);
     const { kernel } = this;
-    const { heap, pool } = kernel;
+    const { heap, device } = kernel;
     const { camera, width, height, clipPlane } = view;
-    if (width * height > LARGE_JOB) pool.grow();
+    if (width * height > LARGE_JOB) device.startWorkers();
     heap.top = this.viewStart;
     const picture = { left: 0, right: width, bottom: height, top: 0 };
     const toPixels = multiply(windowToViewport({ left: -1, right: 1, bottom: -1, top: 1 }, picture), camera.projection);
@@ -124,7 +123,7 @@ export class Shader {
     const matrices = heap.store(Float64Array.from(camera.view), toPixels);
     kernel.exports.setView(
       kernel.frame,
-      pool.threads,
+      device.threads,
       width,
       height,
       matrices,

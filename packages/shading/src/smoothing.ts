@@ -1,6 +1,6 @@
 import type { Mesh } from '@zb/geometry';
 import { inPieces, weld, weldInSteps, type Steps } from '@zb/geometry/internal';
-import type { Heap } from '@zb/runtime';
+import type { Stack } from './kernel';
 
 /** Between the 30° of a coarse cylinder, which should look round, and the 45° of a chamfer, which should not. */
 const CREASE_COSINE = Math.cos((42 * Math.PI) / 180);
@@ -19,7 +19,7 @@ const OVERREAD_BYTES = 2;
  * Stores x, y and z for each corner, as int16: smooth across gentle edges, sharp across creases, and zero where there is
  * none. Gives their address, or 0 for a mesh of loose triangles, since the kernel knows each one's own normal.
  */
-export function* deriveNormals(mesh: Mesh, heap: Heap): Steps<number> {
+export function* deriveNormals(mesh: Mesh, heap: Stack): Steps<number> {
   const { indices } = mesh;
   if (isLoose(mesh)) return 0;
   const welded = yield* weldInSteps(mesh.positions);

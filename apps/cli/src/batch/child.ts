@@ -2,7 +2,7 @@
 
 import { Worker } from 'node:worker_threads';
 import { ZbError } from '@zb/geometry';
-import { HeapRecycler } from '@zb/runtime';
+import { Device } from '@zb/runtime';
 import { renderModel, setUp } from '../render/job';
 import type { Reply, Request } from './pool';
 import { hashText, stampOf, watch } from './stamps';
@@ -16,11 +16,15 @@ new Worker(new URL('./batch-watchdog.js', import.meta.url), { workerData: { limi
 // Not `exit`, which would wait for a read that hangs.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 
-const recycler = new HeapRecycler();
+/** Growing and collecting a memory takes much of a small job's time, so one is kept unless it has grown past this. */
+const MAX_KEPT_BYTES = 2 ** 26;
+
+let device = new Device({ threads: 1 });
 process.on('message', async (request: Request) => {
-  const record = await recycler
-    .run(() => perform(request))
-    .catch(({ code = 'failed', message }: Error & { code?: string }) => failed(request.task, { code, message }));
+  const record = await perform(request).catch(({ code = 'failed', message }: Error & { code?: string }) =>
+    failed(request.task, { code, message }),
+  );
+  if (device.heap.usedBytes || device.heap.buffer.byteLength > MAX_KEPT_BYTES) device = new Device({ threads: 1 });
   process.send?.({ record, memory: process.memoryUsage.rss() } satisfies Reply);
 });
 
@@ -33,6 +37,7 @@ async function perform({ task, within }: Request): Promise<DoneRecord> {
     naming: { model, folder: out },
     warn: (text) => warnings.push(text),
     tag: hashText(model),
+    device,
     workingFolder,
     within,
   });

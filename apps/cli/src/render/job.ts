@@ -3,6 +3,7 @@
 import { pinholeOf, ZbError, type Method, type PinholeCamera, type Scene } from '@zb/geometry';
 import { writeFiles, type Confinement, type OutputFile } from '@zb/io/node';
 import { createRenderer, type OutputName, type Renderer } from '@zb/render';
+import type { Device } from '@zb/runtime';
 import type { Mask } from '@zb/stencil';
 import { chooseMethod } from '../methods';
 import { loadModel } from '../model';
@@ -32,6 +33,7 @@ export interface JobOptions extends Confinement {
   /** Marks the temporary files. */
   readonly tag?: string;
   readonly signal?: AbortSignal;
+  readonly device?: Device;
 }
 
 export interface JobResult {
@@ -61,7 +63,7 @@ export async function renderModel(source: string, setup: Setup, options: JobOpti
   warnings.forEach((text) => warn(text));
 
   const reports: object[] = [];
-  const renderer = rendererOf(source, scene, setup.method);
+  const renderer = rendererOf(source, scene, setup.method, options.device);
   try {
     await writeFiles(drawFiles(renderer, scene, plan, setup, options, reports), { within, tag });
   } finally {
@@ -85,9 +87,9 @@ function planFor(source: string, { flags, views }: Setup, options: JobOptions, s
   return plan;
 }
 
-function rendererOf(source: string, scene: Scene, method: Method): Renderer {
+function rendererOf(source: string, scene: Scene, method: Method, device?: Device): Renderer {
   try {
-    return createRenderer(scene, { method });
+    return createRenderer(scene, { method, device });
   } catch (error) {
     if (error instanceof ZbError && error.code === 'empty-scene') error.message = `${source}: ${error.message}`;
     throw error;

@@ -1,8 +1,8 @@
 // Hierarchical Z and stencil. Each block has a summary of its pixels, brought up to date when it is needed, and for the
 // draw in hand a barrier: a key that a fragment must reach to have any effect there.
 
+import { BLOCK, highHalves, STAMP } from '@zb/rasterizer/assembly';
 import { GREATER_PASSES, SKIPS_HIDDEN, SKIPS_MASKED } from '../../src/tuned/layout';
-import { BLOCK, highHalves, STAMP } from '../simd';
 import { Face } from './stencil';
 import { BLOCK_PIXELS, Unit } from './unit';
 

@@ -1,5 +1,5 @@
+import { BLOCK, intersect, isEmpty, STAMP, zeroBytes } from '@zb/rasterizer/assembly';
 import { TESTS_STENCIL, WRITES_COLOR, WRITES_DEPTH, WRITES_STENCIL } from '../../src/tuned/layout';
-import { BLOCK, intersect, isEmpty, STAMP, zeroBytes } from '../simd';
 import { Summary, SUMMARY_BYTES, summaryOf } from './blocks';
 import { BLOCK_PIXELS, Unit } from './unit';
 

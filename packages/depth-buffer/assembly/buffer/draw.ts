@@ -1,8 +1,20 @@
-import { PLACEMENT_FIRST_ID, SKIPS_HIDDEN, VERTEX_BYTES, WRITES_DEPTH } from '../../src/tuned/layout';
-import { BATCH, RECTANGLE, VERTICES } from '../scratch';
-import { intersect, isEmpty, lowHalves, SUBPIXEL_BITS } from '../simd';
-import { drawTriangles } from '../triangles';
-import { NEEDS_CLIPPING, OUT_OF_SIGHT, POSITION_BYTES, projectWithOutcodes } from '../vertices';
+import {
+  BATCH,
+  drawTriangles,
+  intersect,
+  isEmpty,
+  lowHalves,
+  NEEDS_CLIPPING,
+  OUT_OF_SIGHT,
+  PLACEMENT_FIRST_ID,
+  POSITION_BYTES,
+  projectWithOutcodes,
+  RECTANGLE,
+  SUBPIXEL_BITS,
+  VERTEX_BYTES,
+  VERTICES,
+} from '@zb/rasterizer/assembly';
+import { SKIPS_HIDDEN, WRITES_DEPTH } from '../../src/tuned/layout';
 import { setBarriers } from './blocks';
 import { emptyQueue, Fragments } from './fragments';
 import { CHUNK, CHUNK_CORNERS, CHUNK_NUMBERS, CHUNK_POSITIONS, SCRATCH, Unit } from './unit';

@@ -1,6 +1,22 @@
 // The per-fragment operations of a `DepthBuffer`, as a target for `drawTriangles`.
 
 import {
+  BLOCK,
+  BLOCK_BITS,
+  BOTTOM,
+  COUNTER_CLOCKWISE,
+  DEPTH_PER_X,
+  DEPTH_PER_Y,
+  GREATEST_DEPTH,
+  highHalves,
+  LEAST_DEPTH,
+  LEFT,
+  RIGHT,
+  STAMP,
+  SUBPIXELS,
+  TOP,
+} from '@zb/rasterizer/assembly';
+import {
   COUNTS_OVERDRAW,
   GREATER_PASSES,
   HAS_BIAS,
@@ -18,18 +34,6 @@ import {
   WRITES_COLOR,
   WRITES_STENCIL,
 } from '../../src/tuned/layout';
-import {
-  BOTTOM,
-  COUNTER_CLOCKWISE,
-  DEPTH_PER_X,
-  DEPTH_PER_Y,
-  GREATEST_DEPTH,
-  LEAST_DEPTH,
-  LEFT,
-  RIGHT,
-  TOP,
-} from '../batch';
-import { BLOCK, BLOCK_BITS, highHalves, STAMP, SUBPIXELS } from '../simd';
 import { shadeQueue } from './env';
 import { BLOCK_PIXELS, HALF_QUEUE_BYTES, QUEUE, Unit } from './unit';
 

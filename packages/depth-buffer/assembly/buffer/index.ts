@@ -1,8 +1,7 @@
 // The kernel of `DepthBuffer`: TypeScript sets the state, then calls `clear`, `draw` or `read`.
 
-import { GREATER_PASSES, VERTEX_BYTES, WRITES_DEPTH, WRITES_STENCIL } from '../../src/tuned/layout';
-import { prepareScratch } from '../scratch';
-import { BLOCK, BLOCK_BITS, STAMP } from '../simd';
+import { BLOCK, BLOCK_BITS, prepareScratch, STAMP, VERTEX_BYTES } from '@zb/rasterizer/assembly';
+import { GREATER_PASSES, WRITES_DEPTH, WRITES_STENCIL } from '../../src/tuned/layout';
 import { SUMMARY_BYTES } from './blocks';
 import { clearBox } from './clear';
 import { drawMesh, Mesh } from './draw';

@@ -1,8 +1,7 @@
 // A `DepthBuffer`'s planes and state. A pixel is named by its place in a plane, and four in a row are read at once.
 
+import { BLOCK, BLOCK_BITS, REGION, SCRATCH_BYTES, STAMP } from '@zb/rasterizer/assembly';
 import { QUEUED_BYTES } from '../../src/tuned/layout';
-import { REGION, SCRATCH_BYTES } from '../scratch';
-import { BLOCK, BLOCK_BITS, STAMP } from '../simd';
 import { Face, FACE_BYTES } from './stencil';
 
 export const BLOCK_PIXELS = BLOCK * BLOCK;

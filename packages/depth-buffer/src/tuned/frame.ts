@@ -1,12 +1,10 @@
 import { FaceIndex, type Mesh, type Scene, type Solution, type View, type Visibility } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
-import { Heap, loadKernel, WorkerPool, type LoadedKernel } from '@zb/runtime';
+import { groupTriangles, Placements, storeClusters, type Clusters } from '@zb/rasterizer';
+import { Arena, type Device, type LoadedKernel } from '@zb/runtime';
 import { distanceTerms, type DepthEncoding } from '../format';
 import { frameKernel, sharedFrameKernel } from '../generated/kernels';
-import { storeClusters, type Clusters } from './clusters';
 import { Instances } from './instances';
-import { Placements } from './placements';
-import { groupTriangles } from './spatial-order';
 
 /** The exports of assembly/frame.ts. */
 interface FrameKernel {
@@ -30,70 +28,71 @@ interface FrameKernel {
 
 /** A scene in the kernel's memory, and the threads that draw it. */
 export class Frame {
-  readonly pool: WorkerPool;
+  readonly picture: Arena;
+  readonly bytes: number;
   readonly triangles: number;
   private readonly loaded: LoadedKernel<FrameKernel>;
   private readonly kernel: FrameKernel;
   private readonly instances: Instances;
   private readonly address: number;
-  private readonly pictureStart: number;
-  private mask = new Uint8Array(0);
+  private mask = 0;
   private visibility: Visibility | undefined;
 
-  static *create(scene: Scene, encoding: DepthEncoding, maxThreads: number): Steps<Frame> {
-    const heap = new Heap(maxThreads > 1);
+  static *create(scene: Scene, encoding: DepthEncoding, device: Device, arena: Arena): Steps<Frame> {
+    const before = device.heap.usedBytes;
     const stored = new Map<Mesh, Clusters>();
     for (const { mesh } of scene.instances) {
-      if (!stored.has(mesh)) stored.set(mesh, yield* storeClusters(heap, mesh, yield* groupTriangles(mesh)));
+      if (!stored.has(mesh)) stored.set(mesh, yield* storeClusters(arena, mesh, yield* groupTriangles(mesh)));
     }
-    return new Frame(scene, heap, stored, encoding, maxThreads);
+    return new Frame(scene, device, arena, stored, encoding, before);
   }
 
   private constructor(
     scene: Scene,
-    private readonly heap: Heap,
+    private readonly device: Device,
+    arena: Arena,
     stored: ReadonlyMap<Mesh, Clusters>,
     private readonly encoding: DepthEncoding,
-    maxThreads: number,
+    before: number,
   ) {
-    this.loaded = loadKernel<FrameKernel>(heap.shared ? sharedFrameKernel : frameKernel, heap);
+    this.loaded = device.kernel<FrameKernel>(frameKernel, sharedFrameKernel);
     this.kernel = this.loaded.exports;
-    this.pool = new WorkerPool(maxThreads);
+    this.picture = new Arena(device.heap);
 
     const { instances } = scene;
     const { firstIds } = new FaceIndex(scene);
     this.triangles = firstIds[instances.length] - 1;
     let clusterCount = 0;
-    this.instances = new Instances(heap, instances);
-    const placements = new Placements(heap, instances.length);
+    this.instances = new Instances(arena, instances);
+    const placements = new Placements(arena, instances.length);
     instances.forEach(({ mesh }, i) => {
       const clusters = stored.get(mesh) as Clusters;
       placements.setMesh(i, clusters, firstIds[i]);
       clusterCount += clusters.count;
     });
 
-    this.address = heap.allocate(this.kernel.frameBytes(clusterCount, maxThreads));
+    this.address = arena.reserve(this.kernel.frameBytes(clusterCount, device.threads));
     const reversed = encoding.direction === 'reversed';
     this.kernel.createFrame(
       this.address,
       clusterCount,
-      maxThreads,
+      device.threads,
       placements.address,
       instances.length,
       reversed,
       encoding.levels,
     );
-    this.pictureStart = heap.top;
+    this.bytes = device.heap.usedBytes - before;
   }
 
-  async solve(view: View): Promise<Solution> {
+  async solve(view: View, stop: Pick<AbortSignal, 'throwIfAborted'>): Promise<Solution> {
     const { kernel, address, instances } = this;
     const visibility = this.pictureFor(view);
     instances.setView(view, this.encoding.direction);
-    if (view.mask) this.mask.set(view.mask);
+    if (view.mask) new Uint8Array(this.device.heap.buffer).set(view.mask, this.mask);
     kernel.listDraws(address, instances.address, instances.viewAddress);
-    kernel.beginFrame(address, view.mask ? this.mask.byteOffset : 0, ...distanceTerms(view.camera.projection));
-    const threads = await this.pool.run(this.loaded, 'drawTiles', address);
+    kernel.beginFrame(address, view.mask ? this.mask : 0, ...distanceTerms(view.camera.projection));
+    const threads = await this.device.run(this.loaded, 'drawTiles', [address], stop);
     const counters = {
       clustersDrawn: kernel.clustersDrawn(address),
       clustersHidden: kernel.clustersHidden(address),
@@ -102,26 +101,29 @@ export class Frame {
     return { visibility, counters, bytes: this.bytes };
   }
 
-  /** All that comes before the picture. */
-  get bytes(): number {
-    return this.pictureStart;
-  }
-
   private pictureFor({ width, height }: View): Visibility {
     if (this.visibility?.width === width && this.visibility.height === height) return this.visibility;
-    const { heap } = this;
+    const { heap } = this.device;
     const pixels = width * height;
     this.visibility = undefined;
-    heap.top = this.pictureStart;
+    this.picture.free();
     // The mask's pages cost nothing unless a view has one.
-    const [mask, ids, depth] = [pixels, pixels * 4, pixels * 4].map((bytes) => heap.allocate(bytes));
-    this.mask = new Uint8Array(heap.buffer, mask, pixels);
+    const [mask, ids, depth] = [pixels, pixels * 4, pixels * 4].map((bytes) => this.picture.reserve(bytes));
+    this.mask = mask;
     this.kernel.setPicture(this.address, width, height, ids, depth);
+    const [idsView, depthView] = [
+      heap.lastingView(Uint32Array, ids, pixels),
+      heap.lastingView(Float32Array, depth, pixels),
+    ];
     this.visibility = {
       width,
       height,
-      ids: new Uint32Array(heap.buffer, ids, pixels),
-      depth: new Float32Array(heap.buffer, depth, pixels),
+      get ids() {
+        return idsView();
+      },
+      get depth() {
+        return depthView();
+      },
     };
     return this.visibility;
   }

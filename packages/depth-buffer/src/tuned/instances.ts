@@ -1,7 +1,6 @@
 import { mirrors } from '@zb/geometry';
 import { culledFaces, culledWinding, worldToScreen } from '@zb/geometry/internal';
 import type { DepthDirection, Instance, View } from '@zb/geometry';
-import type { Heap } from '@zb/runtime';
 import {
   INSTANCE_BYTES,
   INSTANCE_KIND,
@@ -10,7 +9,8 @@ import {
   VIEW_CLIP_PLANE,
   VIEW_CULLED,
   VIEW_TO_SCREEN,
-} from './layout';
+} from '@zb/rasterizer';
+import type { Arena } from '@zb/runtime';
 
 /** The instances and the view, from which the kernel works out the placements. */
 export class Instances {
@@ -21,12 +21,12 @@ export class Instances {
   private record = new Float64Array(0);
 
   constructor(
-    private readonly heap: Heap,
+    private readonly arena: Arena,
     instances: readonly Instance[],
   ) {
-    this.address = heap.allocate(instances.length * INSTANCE_BYTES);
-    this.viewAddress = heap.allocate(VIEW_BYTES);
-    const records = new Float64Array(heap.buffer, this.address, (instances.length * INSTANCE_BYTES) / 8);
+    this.address = arena.allocate(instances.length * INSTANCE_BYTES);
+    this.viewAddress = arena.allocate(VIEW_BYTES);
+    const records = new Float64Array(arena.heap.buffer, this.address, (instances.length * INSTANCE_BYTES) / 8);
     instances.forEach((instance, i) => {
       const kind = Number(mirrors(instance.transform)) + (culledFaces('auto', instance) === 'back' ? 2 : 0);
       this.kinds[kind] = instance;
@@ -37,7 +37,7 @@ export class Instances {
 
   setView(view: View, direction: DepthDirection): void {
     // It is empty at first, and again when growth has detached it.
-    if (!this.record.length) this.record = new Float64Array(this.heap.buffer, this.viewAddress, VIEW_BYTES / 8);
+    if (!this.record.length) this.record = new Float64Array(this.arena.heap.buffer, this.viewAddress, VIEW_BYTES / 8);
     const { record } = this;
     record.set(worldToScreen(view, direction), VIEW_TO_SCREEN / 8);
     record.set(view.clipPlane ?? [0, 0, 0, 0], VIEW_CLIP_PLANE / 8);

@@ -1,4 +1,5 @@
-import { Heap, loadKernel } from '@zb/runtime';
+import { Placements, VERTEX_BYTES } from '@zb/rasterizer';
+import { Arena, Heap, loadKernel } from '@zb/runtime';
 import { packColor, type ClearCommand, type DrawCommand } from '../buffer/commands';
 import type { FragmentColor, FragmentCounters } from '../buffer/options';
 import type { Planes } from '../buffer/planes';
@@ -6,7 +7,6 @@ import type { PlaneName, Unit } from '../buffer/unit';
 import { fromStored } from '../format';
 import { bufferKernel } from '../generated/kernels';
 import * as layout from './layout';
-import { Placements } from './placements';
 import { drawFlags, lowerComparison, lowerFace, type LoweredFace } from './unit-state';
 
 const PLANES: readonly PlaneName[] = ['words', 'stencil', 'color', 'overdraw'];
@@ -57,12 +57,13 @@ interface BufferKernel {
 /** Carries out a buffer's commands in the kernel. */
 export class TunedUnit implements Unit {
   private readonly heap = new Heap(false);
+  /** What the latest command needed. */
+  private readonly command = new Arena(this.heap);
   private readonly kernel: BufferKernel;
   private readonly address: number;
   private readonly placements: Placements;
   private readonly colorPlane: number;
   private readonly stripPixels: number;
-  private readonly commandStart: number;
   private shade: FragmentColor | undefined;
   private shaded = 0;
 
@@ -78,11 +79,10 @@ export class TunedUnit implements Unit {
     this.stripPixels = Math.ceil(height / STRIP) * STRIP * STRIP;
     const pixels = Math.ceil(width / STRIP) * this.stripPixels;
     this.address = heap.allocate(this.kernel.unitBytes(pixels / (STRIP * STRIP)));
-    this.placements = new Placements(heap, 1);
+    this.placements = new Placements(new Arena(heap), 1);
     const pixelBytes = [encoding.wordBytes, standaloneBits / 8, planes.color ? 4 : 0, overdraw ? 4 : 0];
     const addresses = pixelBytes.map((bytes) => bytes && heap.allocate(pixels * bytes));
     this.colorPlane = addresses[PLANES.indexOf('color')];
-    this.commandStart = heap.top;
     this.kernel.createUnit(
       this.address,
       width,
@@ -105,26 +105,26 @@ export class TunedUnit implements Unit {
   }
 
   clear({ box, depth, stencil, color, where, mask }: ClearCommand): void {
-    const { kernel, address, heap } = this;
-    heap.top = this.commandStart;
+    const { kernel, address } = this;
+    this.command.free();
     const flags =
       (depth === undefined ? 0 : layout.WRITES_DEPTH) |
       (stencil ? layout.WRITES_STENCIL : 0) |
       (color === undefined ? 0 : layout.WRITES_COLOR) |
       (where ? layout.TESTS_STENCIL : 0);
-    const maskAddress = mask ? heap.store(mask) : 0;
+    const maskAddress = mask ? this.command.store(mask) : 0;
     kernel.setBox(address, box.left, box.top, box.right, box.bottom);
     if (where) kernel.setFace(address, false, ...lowerFace(where));
     kernel.clear(address, flags, depth ?? 0, stencil?.reference ?? 0, stencil?.writeMask ?? 0, color ?? 0, maskAddress);
   }
 
   draw(command: DrawCommand): void {
-    const { kernel, address, heap, placements } = this;
+    const { kernel, address, placements } = this;
     const { mesh, box, stencil, color } = command;
-    heap.top = this.commandStart;
-    const [positions, indices] = [heap.store(mesh.positions), heap.store(mesh.indices)];
+    this.command.free();
+    const [positions, indices] = [this.command.store(mesh.positions), this.command.store(mesh.indices)];
     const vertexCount = mesh.positions.length / 3;
-    const vertices = heap.allocate(vertexCount * layout.VERTEX_BYTES);
+    const vertices = this.command.reserve(vertexCount * VERTEX_BYTES);
 
     placements.place(0, command.placement);
     kernel.setBox(address, box.left, box.top, box.right, box.bottom);
@@ -154,8 +154,8 @@ export class TunedUnit implements Unit {
   read(plane: PlaneName): Uint32Array<ArrayBuffer> {
     const { heap } = this;
     const pixels = this.planes.width * this.planes.height;
-    heap.top = this.commandStart;
-    const out = heap.allocate((pixels + STRIP) * 4);
+    this.command.free();
+    const out = this.command.reserve((pixels + STRIP) * 4);
     this.kernel.read(this.address, PLANES.indexOf(plane), out);
     return new Uint32Array(heap.buffer, out, pixels).slice();
   }

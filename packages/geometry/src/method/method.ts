@@ -27,12 +27,21 @@ export interface Solution {
   readonly bytes?: number;
 }
 
+/** Memory and threads that several solvers and renderers can share. */
+export interface Device {
+  readonly threads: number;
+  /** Ends its threads, and any work on them. */
+  dispose(): void;
+}
+
 export interface PrepareOptions {
   readonly budget?: Budget;
   readonly signal?: AbortSignal;
+  /** Where a method that has a kernel runs it. By default the solver makes its own, and disposes of it. */
+  readonly device?: Device;
 }
 
-export interface SolveOptions extends PrepareOptions {
+export interface SolveOptions extends Omit<PrepareOptions, 'device'> {
   /** Is told each step of the algorithm, and changes no result. */
   readonly trace?: Trace;
 }
@@ -47,6 +56,8 @@ export interface Solver {
 export interface Method {
   readonly name: string;
   readonly space: 'object' | 'image';
+  /** How many threads it was asked to use, for a caller that makes the device. */
+  readonly threads?: number;
   /** Does the work that no view changes. The scene must stay as it is while the solver is in use. */
   prepare(scene: Scene, options?: PrepareOptions): Promise<Solver>;
 }

@@ -37,18 +37,17 @@ const SMOOTH_WITHIN_MS = 400;
 
 let cost: Cost | undefined;
 
-/** Notes the cost of each solve. The solver keeps its identity, by which shading finds its threads. */
+/** Notes the cost of each solve. */
 function timed(method: Method): Method {
-  const prepare: Method['prepare'] = async (scene) => {
-    const solver = await method.prepare(scene);
-    const { solve } = solver;
-    solver.solve = async (view, options) => {
+  const prepare: Method['prepare'] = async (scene, given) => {
+    const solver = await method.prepare(scene, given);
+    const solve: typeof solver.solve = async (view, options) => {
       const start = performance.now();
-      const solution = await solve(view, options);
+      const solution = await solver.solve(view, options);
       cost = { milliseconds: performance.now() - start, threads: solution.counters.threads ?? 1 };
       return solution;
     };
-    return solver;
+    return { ...solver, solve };
   };
   return { ...method, prepare };
 }

@@ -1,6 +1,6 @@
 // Sutherland–Hodgman clipping, which repeats `clipPolygon` of @zb/geometry operation for operation.
 
-import { VERTEX_BYTES } from '../src/tuned/layout';
+import { VERTEX_BYTES } from '../src/layout';
 import { CORNER_BYTES, MAX_CORNERS } from './scratch';
 import { clipPlaneDistance, coordinate, GUARD_BAND, reciprocalW, snap, transform, XY, ZW } from './vertices';
 

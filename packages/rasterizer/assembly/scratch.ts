@@ -1,6 +1,6 @@
 // One thread's scratch memory for drawing triangles, as byte offsets.
 
-import { CLUSTER_VERTICES, VERTEX_BYTES } from '../src/tuned/layout';
+import { CLUSTER_VERTICES, VERTEX_BYTES } from '../src/layout';
 import { BATCH_BYTES } from './batch';
 import { SUBPIXELS } from './simd';
 

@@ -9,7 +9,7 @@ import {
   VIEW_CLIP_PLANE,
   VIEW_CULLED,
   VIEW_TO_SCREEN,
-} from '../src/tuned/layout';
+} from '../src/layout';
 
 /** Two rows of a matrix times a column of another. */
 export function product(rows: usize, column: usize): v128 {

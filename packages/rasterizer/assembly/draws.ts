@@ -1,6 +1,6 @@
 // A draw is one cluster of one instance, with what its box says about where it can show.
 
-import { CLUSTER_MAX, CLUSTER_MIN } from '../src/tuned/layout';
+import { CLUSTER_MAX, CLUSTER_MIN } from '../src/layout';
 import { intersect, isEmpty, lowHalves, SUBPIXEL_BITS, SUBPIXELS } from './simd';
 import {
   clipPlaneDistance,

@@ -1,7 +1,7 @@
 // The vertex stage. It repeats `projectMesh` of @zb/geometry operation for operation, in float64, with a vertex's
 // homogeneous x and y in one vector and its z and w in another.
 
-import { PLACEMENT_CLIP_PLANE, PLACEMENT_TO_SCREEN, VERTEX_BYTES } from '../src/tuned/layout';
+import { PLACEMENT_CLIP_PLANE, PLACEMENT_TO_SCREEN, VERTEX_BYTES } from '../src/layout';
 import { highHalves, SUBPIXELS } from './simd';
 
 export const POSITION_BYTES = 12;

@@ -1,6 +1,6 @@
 import type { Mesh } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
-import type { Heap } from '@zb/runtime';
+import type { Arena } from '@zb/runtime';
 import {
   CLUSTER_BYTES,
   CLUSTER_CORNERS,
@@ -27,24 +27,21 @@ export interface Clusters {
   readonly count: number;
 }
 
-/** Copies a mesh into the kernel's memory, as one cluster for each group of triangles. */
+/** Copies a mesh into the kernel's memory, in one block, as one cluster for each group of triangles. */
 export function* storeClusters(
-  heap: Heap,
+  arena: Arena,
   { positions, indices }: Pick<Mesh, 'positions' | 'indices'>,
   { order, ends }: TriangleGroups,
 ): Steps<Clusters> {
-  const address = heap.allocate(ends.length * CLUSTER_BYTES);
-  const numbers = heap.allocate(order.byteLength);
-  const corners = heap.allocate((indices.length + OVERREAD_CORNERS) * 2);
+  const cornerBytes = Math.ceil((indices.length + OVERREAD_CORNERS) / 2) * 4;
   // Room for a vertex at every corner; what shared vertices leave over is given back below.
-  const firstPosition = heap.allocate(indices.length * 12);
+  const address = arena.reserve(ends.length * CLUSTER_BYTES + order.byteLength + cornerBytes + indices.length * 12);
+  const numbers = address + ends.length * CLUSTER_BYTES;
+  const corners = numbers + order.byteLength;
+  const firstPosition = corners + cornerBytes;
 
-  const { buffer } = heap;
-  const words = new Uint32Array(buffer, address, (ends.length * CLUSTER_BYTES) / 4);
-  const floats = new Float32Array(buffer, address, words.length);
-  const cornersOut = new Uint16Array(buffer, corners, indices.length + OVERREAD_CORNERS);
-  const positionsOut = new Float32Array(buffer, firstPosition, indices.length * 3);
-  new Uint32Array(buffer, numbers, order.length).set(order);
+  const { heap } = arena;
+  new Uint32Array(heap.buffer, numbers, order.length).set(order);
 
   // The vertex in each slot, and one more than where it was copied to. A copy that an earlier cluster made does not count.
   const vertices = new Uint32Array(Math.min(positions.length / 3, VERTEX_SLOTS));
@@ -54,6 +51,11 @@ export function* storeClusters(
   // Clusters whose triangles share no vertex all count 0, 1, 2 and so on, so the longest list of corners serves for them.
   let loose = { first: 0, length: 0 };
   const store = (cluster: number): void => {
+    const { buffer } = heap;
+    const words = new Uint32Array(buffer, address, (ends.length * CLUSTER_BYTES) / 4);
+    const floats = new Float32Array(buffer, address, words.length);
+    const cornersOut = new Uint16Array(buffer, corners, indices.length + OVERREAD_CORNERS);
+    const positionsOut = new Float32Array(buffer, firstPosition, indices.length * 3);
     const end = ends[cluster];
     const start = cluster === 0 ? 0 : ends[cluster - 1];
     const firstCopy = copied;
@@ -98,8 +100,7 @@ export function* storeClusters(
     if (cluster % CLUSTERS_IN_A_STEP === 0) yield;
   }
 
-  cornersOut.fill(0, cornersUsed, cornersUsed + OVERREAD_CORNERS);
-  heap.top = firstPosition;
-  heap.allocate(copied * 12);
+  new Uint16Array(heap.buffer, corners + cornersUsed * 2, OVERREAD_CORNERS).fill(0);
+  heap.shrink(address, firstPosition + copied * 12 - address);
   return { address, count: ends.length };
 }

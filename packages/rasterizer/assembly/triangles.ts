@@ -1,7 +1,7 @@
 // The loop over triangles: set up a batch, then clip or draw each of its triangles in order.
 //
 // Fragments go to a `Target`, a type parameter, so each kind of target gets its own copy of the loops with its own
-// tests inlined. `Tile` shows what a target provides. @zb/occlusion builds this source too, with its `Pyramid`.
+// tests inlined. `Tile` of @zb/depth-buffer shows what a target provides.
 
 import {
   CLUSTER_CORNERS,
@@ -12,7 +12,7 @@ import {
   PLACEMENT_CULLED,
   PLACEMENT_FIRST_ID,
   VERTEX_BYTES,
-} from '../src/tuned/layout';
+} from '../src/layout';
 import { Batch, BATCH_TRIANGLES, IS_SMALL, TO_CLIP, TO_DRAW } from './batch';
 import { clipTriangle, setCorner } from './clip';
 import { drawLarge } from './large';

@@ -1,5 +1,5 @@
 import type { Placement } from '@zb/geometry/internal';
-import type { Heap } from '@zb/runtime';
+import type { Arena } from '@zb/runtime';
 import type { Clusters } from './clusters';
 import {
   PLACEMENT_BYTES,
@@ -18,10 +18,10 @@ export class Placements {
   private words = new Int32Array(0);
 
   constructor(
-    private readonly heap: Heap,
+    private readonly arena: Arena,
     private readonly count: number,
   ) {
-    this.address = heap.allocate(count * PLACEMENT_BYTES);
+    this.address = arena.allocate(count * PLACEMENT_BYTES);
   }
 
   setMesh(index: number, clusters: Clusters, firstId: number): void {
@@ -42,8 +42,8 @@ export class Placements {
   /** Returns the byte offset of a record. The views are empty at first, and again when growth has detached them. */
   private open(index: number): number {
     if (this.words.length === 0) {
-      this.doubles = new Float64Array(this.heap.buffer, this.address, (this.count * PLACEMENT_BYTES) / 8);
-      this.words = new Int32Array(this.heap.buffer, this.address, (this.count * PLACEMENT_BYTES) / 4);
+      this.doubles = new Float64Array(this.arena.heap.buffer, this.address, (this.count * PLACEMENT_BYTES) / 8);
+      this.words = new Int32Array(this.arena.heap.buffer, this.address, (this.count * PLACEMENT_BYTES) / 4);
     }
     return index * PLACEMENT_BYTES;
   }

@@ -1,0 +1,31 @@
+import type { Heap } from './heap';
+
+/** Blocks of a heap that are freed together: those of one scene, one frame or one command. */
+export class Arena {
+  private readonly addresses: number[] = [];
+
+  constructor(readonly heap: Heap) {}
+
+  allocate(bytes: number): number {
+    return this.adopt(this.heap.allocate(bytes));
+  }
+
+  reserve(bytes: number): number {
+    return this.adopt(this.heap.reserve(bytes));
+  }
+
+  store(...arrays: readonly ArrayBufferView[]): number {
+    return this.adopt(this.heap.store(...arrays));
+  }
+
+  /** Takes over a block that was allocated elsewhere. */
+  adopt(address: number): number {
+    this.addresses.push(address);
+    return address;
+  }
+
+  /** The arena can be used again. */
+  free(): void {
+    for (const address of this.addresses.splice(0).reverse()) this.heap.free(address);
+  }
+}
