@@ -9,6 +9,7 @@ export interface ModelFlags {
   readonly assets?: string[];
   readonly threads?: number;
   readonly camera?: string;
+  readonly variant?: string;
 }
 
 const BUILT_IN = /^scene:([^:]*)(?::(.*))?$/;
@@ -22,11 +23,13 @@ export function addModel(command: Command): Command {
 }
 
 export function addAssets(command: Command): Command {
-  return command.option(
-    '--assets <folder>',
-    "one more folder that the model's side files may come from; may be repeated",
-    (folder, others: string[] = []) => [...others, folder],
-  );
+  return command
+    .option(
+      '--assets <folder>',
+      "one more folder that the model's side files may come from; may be repeated",
+      (folder, others: string[] = []) => [...others, folder],
+    )
+    .option('--variant <name>', "one of a glTF's sets of materials, as zb info lists them");
 }
 
 /** What to call things made from a model: `duck` for `models/duck.obj`, and `city` for `scene:city`. */
@@ -40,6 +43,7 @@ export async function loadModel(
     assets,
     threads,
     camera,
+    variant,
     within,
     workingFolder,
   }: ModelFlags & Pick<ReadModelFileOptions, 'within' | 'workingFolder'>,
@@ -48,7 +52,7 @@ export async function loadModel(
   const [, name, size] = BUILT_IN.exec(source) ?? [];
   const model =
     name === undefined
-      ? await readModelFile(source, { assets, threads, textures, within, workingFolder })
+      ? await readModelFile(source, { assets, threads, textures, variant, within, workingFolder })
       : {
           scene: builtInScene(name.toLowerCase(), size === undefined ? undefined : Number(size)),
           warnings: [],

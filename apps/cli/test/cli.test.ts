@@ -68,6 +68,9 @@ describe('zb render', () => {
 test('zb info counts, bounds and names', () => {
   expect(JSON.parse(zb('info pair.obj', files).stdout)).toEqual({
     triangles: 4,
+    up: [0, 1, 0],
+    metresPerUnit: null,
+    animations: [],
     lines: 0,
     points: 0,
     bounds: { min: [-9, -9, 0], max: [9, 9, 1] },

@@ -1,3 +1,5 @@
+export { isRigid, poseScene, type PoseOptions } from './animation/pose';
+export type { Animation, Binding, Deformer, Influences, MorphTarget, Rig, RigNode, Skin, Track } from './animation/rig';
 export { builtInScene, listBuiltInScenes, type BuiltInScene } from './built-in/catalog';
 export type { Distortion } from './camera/distortion';
 export { fitCamera } from './camera/fit';

@@ -1,13 +1,13 @@
 import { Document, NodeIO } from '@gltf-transform/core';
 import { EXTMeshoptCompression, KHRDracoMeshCompression } from '@gltf-transform/extensions';
-import { fitCamera, summarizeScene } from '@zb/geometry';
-import { transformPoint, translation } from '@zb/math';
+import { fitCamera, mirrors, summarizeScene } from '@zb/geometry';
+import { normalMatrix, transformDirection, transformPoint, translation } from '@zb/math';
 import draco from 'draco3dgltf';
 import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, it } from 'vitest';
 import { readModel } from '../src';
 import { Gltf, TRIANGLE } from './gltf-builder';
-import { failure, perCorner, read, resolverOf, rounded, signedAreas, toBytes, worldCorners } from './support';
+import { failure, read, resolverOf, rounded, signedAreas, toBytes, worldCorners } from './support';
 
 const QUARTER_TURN = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
 const cornersOf = async (gltf) => rounded(worldCorners((await gltf.read()).scene)).join(' ');
@@ -66,6 +66,15 @@ describe('nodes', () => {
     expect(instances.map(({ object }) => object)).toEqual([1, 2, 3]);
     expect(new Set(instances.map(({ mesh }) => mesh)).size).toBe(1);
     expect(await cornersOf(gltf)).toBe('10,0,0 10,2,0 7,0,0 10,2,0 10,4,0 7,2,0 0,0,5 1,0,5 0,1,5');
+  });
+
+  it('leaves out a node that is not visible, with all below it', async () => {
+    const visibility = (visible) => ({ KHR_node_visibility: { visible } });
+    const gltf = new Gltf()
+      .show({}, { name: 'off', children: [1], extensions: visibility(false) })
+      .show({}, { name: 'below', extensions: visibility(true) })
+      .show({}, { name: 'on', extensions: visibility(true) });
+    expect((await gltf.read()).scene.objects).toEqual([{ name: 'on' }]);
   });
 
   it('keeps a matrix that shears and flattens, in float64', async () => {
@@ -136,12 +145,23 @@ describe('primitives', () => {
     expect(signedAreas((await shape(mode, positions).read()).scene)).toEqual([0.5, 0.5, 0.5]);
   });
 
-  it('shades flat where there are no normals, even across a gentle edge', async () => {
-    const { mesh } = await shape(5, [0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0.25]).instance();
-    const tilted = [-0.25, -0.25, 1].map((value) => value / Math.sqrt(1.125));
-    expect(rounded(perCorner(mesh, mesh.normals))).toEqual(
-      rounded([...Array(3).fill([0, 0, 1]), tilted, tilted, tilted]),
-    );
+  it('is flat where it has no normals, at any size, and keeps its vertices', async () => {
+    const gltf = new Gltf();
+    gltf.show({
+      indices: gltf.accessor(
+        new Uint8Array(3 * 260_000).map((_, i) => i % 3),
+        'SCALAR',
+      ),
+    });
+    const { scene } = await gltf
+      .show()
+      .show({ attributes: { NORMAL: gltf.accessor(TRIANGLE) } })
+      .read();
+    expect(scene.instances.map(({ mesh }) => `${mesh.flat} ${mesh.positions.length}`)).toEqual([
+      'true 9',
+      'true 9',
+      'undefined 9',
+    ]);
   });
 
   it('reads interleaved and quantized attributes', async () => {
@@ -213,7 +233,18 @@ describe('primitives', () => {
   });
 
   it('does not turn a mirrored skin inside out', async () => {
-    expect(signedAreas((await rigged({ scale: [-1, 1, 1] }).read()).scene)).toEqual([0.5]);
+    const { scene } = await rigged({ scale: [-1, 1, 1] }).read();
+    const [{ mesh, transform }] = scene.instances;
+    // Under a mirroring transform, the clockwise side is the front.
+    expect([signedAreas(scene), mirrors(transform)]).toEqual([[-0.5], true]);
+    expect(transformDirection(normalMatrix(transform), mesh.normals)[0]).toBe(-1);
+  });
+
+  it('keeps normals square to a surface that a joint stretches', async () => {
+    const gltf = rigged({ scale: [3, 1, 1] });
+    gltf.json.meshes[0].primitives[0].attributes.NORMAL = gltf.accessor([1, 1, 0, 1, 1, 0, 1, 1, 0]);
+    const [x, y, z] = (await gltf.instance()).mesh.normals;
+    expect([y / x, z]).toEqual([expect.closeTo(3), 0]);
   });
 });
 

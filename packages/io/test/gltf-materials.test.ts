@@ -1,9 +1,9 @@
 import { TEXTURE_SLOTS } from '@zb/geometry/internal';
 import { expect, it } from 'vitest';
-import { encodeWebp } from '../src';
+import { encodeWebp, readModel } from '../src';
 import { Gltf } from './gltf-builder';
 import { KTX2, picture, png, swatch, texel } from './pictures';
-import { resolverOf } from './support';
+import { resolverOf, toBytes } from './support';
 
 const RED = swatch(255, 0, 0, 128);
 
@@ -123,10 +123,15 @@ it.each([
   expect(scene.instances[0].material).toMatchObject({ emissive: [0, 0, 0], metallic: 0, emissiveMap: undefined });
 });
 
-it('warns of a required extension that it lacks', async () => {
-  const gltf = new Gltf().show();
-  Object.assign(gltf.json, { extensionsUsed: ['A_b', 'C_d'], extensionsRequired: ['A_b', 'KHR_mesh_quantization'] });
-  expect((await gltf.read()).warnings).toEqual([expect.stringContaining('"A_b" is not supported')]);
+it('warns of each extension that it does not draw, declared or not', async () => {
+  const gltf = wearing(() => ({ extensions: { KHR_materials_dispersion: {}, KHR_materials_sheen: {} } }));
+  gltf.json.extensionsUsed = ['A_b', 'C_d', 'KHR_xmp_json_ld'];
+  gltf.json.extensionsRequired = ['A_b', 'KHR_mesh_quantization'];
+  expect((await gltf.read()).warnings).toEqual([
+    expect.stringContaining('"A_b" is not supported, so the model may look wrong'),
+    expect.stringContaining('"C_d" is not supported, so the model is drawn without it'),
+    expect.stringContaining('"KHR_materials_dispersion" is not supported'),
+  ]);
 });
 
 it.each([
@@ -154,19 +159,142 @@ it('does so texel by texel under maps', async () => {
   ]);
 });
 
-it('blends what transmits, where it transmits, unless it is metal', async () => {
-  const glass = (metallicFactor, map) =>
+it('keeps specular-glossiness gold gold under a diffuse map, and a map alone as it is', async () => {
+  const under = (image, more) =>
     materialOf((gltf) => ({
-      pbrMetallicRoughness: { metallicFactor },
-      extensions: {
-        KHR_materials_transmission: { transmissionFactor: 1, transmissionTexture: map && gltf.texture(map) },
-      },
+      extensions: { KHR_materials_pbrSpecularGlossiness: { diffuseTexture: gltf.texture(image), ...more } },
     }));
-  expect(await glass(0)).toMatchObject({ alphaMode: 'blend', alpha: 0.25 });
-  expect(await glass(1)).toMatchObject({ alphaMode: 'opaque', alpha: 1 });
-  const { alpha, colorMap } = await glass(
-    0,
-    png(2, 1, (x) => [255 * x, 0, 0, 255]),
-  );
-  expect([alpha, ...colorMap.image.data]).toEqual([1, 255, 255, 255, 255, 255, 255, 255, 64]);
+  const gold = await under(swatch(0, 0, 0, 255), { specularFactor: [1, 0.5776, 0.1274] });
+  expect([texel(gold.colorMap.image), texel(gold.metallicRoughnessMap.image)[2]]).toEqual([[255, 200, 100, 255], 255]);
+  const painted = await under(RED);
+  expect([texel(painted.colorMap.image), painted.metallic]).toEqual([[255, 0, 0, 128], 0]);
+});
+
+it("reads every field of the materials' extensions", async () => {
+  const material = await materialOf((gltf) => {
+    let red = 5;
+    const map = () => gltf.texture(swatch(++red, 0, 0, 255));
+    const extensions = {
+      ior: { ior: 1.7 },
+      specular: {
+        specularFactor: 0.1,
+        specularColorFactor: [2, 1, 0],
+        specularTexture: map(),
+        specularColorTexture: map(),
+      },
+      clearcoat: {
+        clearcoatFactor: 0.2,
+        clearcoatRoughnessFactor: 0.3,
+        clearcoatTexture: map(),
+        clearcoatRoughnessTexture: map(),
+        clearcoatNormalTexture: { ...map(), scale: -2 },
+      },
+      sheen: {
+        sheenColorFactor: [0, 0.5, 7],
+        sheenRoughnessFactor: 0.4,
+        sheenColorTexture: map(),
+        sheenRoughnessTexture: map(),
+      },
+      transmission: { transmissionFactor: 0.5, transmissionTexture: map() },
+      volume: { thicknessFactor: 3, attenuationColor: [1, 0, 0], attenuationDistance: 4, thicknessTexture: map() },
+      iridescence: {
+        iridescenceFactor: 0.6,
+        iridescenceIor: 1.8,
+        iridescenceThicknessMinimum: 50,
+        iridescenceThicknessMaximum: 900,
+        iridescenceTexture: map(),
+        iridescenceThicknessTexture: map(),
+      },
+      anisotropy: { anisotropyStrength: 0.7, anisotropyRotation: -1, anisotropyTexture: map() },
+    };
+    const named = Object.entries(extensions).map(([name, json]) => [`KHR_materials_${name}`, json]);
+    return { extensions: Object.fromEntries(named) };
+  });
+  expect(material).toMatchObject({ ior: 1.7, specular: 0.1, specularColor: [2, 1, 0], transmission: 0.5 });
+  expect(material).toMatchObject({ clearcoat: 0.2, clearcoatRoughness: 0.3, clearcoatNormalScale: -2 });
+  expect(material).toMatchObject({
+    sheenColor: [0, 0.5, 1],
+    sheenRoughness: 0.4,
+    anisotropy: 0.7,
+    anisotropyRotation: -1,
+  });
+  expect(material).toMatchObject({
+    thickness: 3,
+    attenuationColor: [1, 0, 0],
+    attenuationDistance: 4,
+    iridescence: 0.6,
+  });
+  expect(material).toMatchObject({
+    iridescenceIor: 1.8,
+    iridescenceThicknessMinimum: 50,
+    iridescenceThicknessMaximum: 900,
+  });
+  const slots = TEXTURE_SLOTS.slice(5);
+  expect(slots.map((slot) => texel(material[slot].image)[0])).toEqual(slots.map((_, i) => 6 + i));
+});
+
+it.each(['OPAQUE', 'MASK', 'BLEND'])('leaves the alpha of %s glass as the file has it', async (alphaMode) => {
+  const glass = await materialOf(() => ({
+    alphaMode,
+    alphaCutoff: 0.3,
+    pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 0.8], metallicFactor: 0 },
+    extensions: { KHR_materials_transmission: { transmissionFactor: 1 } },
+  }));
+  expect(glass).toMatchObject({ alphaMode: alphaMode.toLowerCase(), alphaCutoff: 0.3, alpha: 0.8, transmission: 1 });
+});
+
+it.each(['KHR_texture_basisu', 'EXT_texture_avif'])('takes the image of %s before the fallback', async (name) => {
+  const { colorMap } = await materialOf((gltf) => {
+    const source = gltf.add('images', { bufferView: gltf.view(swatch(9, 0, 0, 255)) });
+    return { pbrMetallicRoughness: { baseColorTexture: gltf.texture(RED, { extensions: { [name]: { source } } }) } };
+  });
+  expect(texel(colorMap.image)[0]).toBe(9);
+});
+
+it('dresses a model in the variant that is asked for, and lists them for an unknown one', async () => {
+  const gltf = new Gltf();
+  gltf.json.materials = [0, 0.5, 1].map((roughnessFactor) => ({ pbrMetallicRoughness: { roughnessFactor } }));
+  gltf.json.extensions = { KHR_materials_variants: { variants: [{ name: 'Beach' }, { name: 'Street' }] } };
+  const mappings = [{ material: 2, variants: [1] }];
+  gltf.show({ material: 0, extensions: { KHR_materials_variants: { mappings } } }).show({ material: 1 });
+  const worn = async (variant) =>
+    (await gltf.read({ variant })).scene.instances.map(({ material }) => material.roughness);
+  expect([await worn(), await worn('Beach'), await worn('street')].join(' ')).toBe('0,0.5 0,0.5 1,0.5');
+  expect((await gltf.read()).scene.variants).toEqual(['Beach', 'Street']);
+  await expect(worn('Snow')).rejects.toThrow('a.glb: there is no variant "Snow". Use one of: "Beach", "Street".');
+  await expect(readModel(toBytes('v 0 0 0'), { format: 'obj', variant: 'Snow' })).rejects.toThrow('The model has none');
+});
+
+it('places each light by its node, whatever its scale', async () => {
+  const gltf = new Gltf().show();
+  const lights = [
+    { type: 'spot', color: [1, 0.5, 0], intensity: 20, range: 7, spot: { innerConeAngle: 0.25 } },
+    { type: 'directional' },
+    { type: 'area' },
+  ];
+  gltf.json.extensions = { KHR_lights_punctual: { lights } };
+  const rotation = [-Math.SQRT1_2, 0, 0, Math.SQRT1_2];
+  for (const light of [0, 1, 2]) {
+    gltf.add('nodes', {
+      translation: [1, 2, 3],
+      rotation,
+      scale: [5, 5, 5],
+      extensions: { KHR_lights_punctual: { light } },
+    });
+  }
+  const { scene, warnings } = await gltf.read();
+  const placed = { position: [1, 2, 3], direction: [0, -1, 0].map((value) => expect.closeTo(value)) };
+  expect(scene.lights).toEqual([
+    {
+      type: 'spot',
+      color: [1, 0.5, 0],
+      intensity: 20,
+      range: 7,
+      innerConeAngle: 0.25,
+      outerConeAngle: Math.PI / 4,
+      ...placed,
+    },
+    { type: 'directional', color: [1, 1, 1], intensity: 1, ...placed },
+  ]);
+  expect(warnings).toEqual([expect.stringContaining('lights[2]')]);
 });

@@ -26,14 +26,14 @@ const instanced = gltfOf((gltf) => {
   const attributes = { SCALE: gltf.accessor(Array(15).fill(1)) };
   gltf.show({}, { extensions: { EXT_mesh_gpu_instancing: { attributes } } });
 });
-/** Each primitive makes normals, corners and indices of its own from the same 36 bytes. */
+/** Each primitive makes indices of its own for the same 36 bytes. */
 const reused = gltfOf((gltf) => gltf.show().json.meshes[0].primitives.push(gltf.json.meshes[0].primitives[0]));
-/** Each material makes an image of its own from the same one. */
+/** Each material makes two images of its own from the same one. */
 const tinted = gltfOf((gltf) => {
-  const transmissionTexture = gltf.texture(IMAGE);
-  for (const transmissionFactor of [0.2, 0.4, 0.6]) {
-    const extensions = { KHR_materials_transmission: { transmissionFactor, transmissionTexture } };
-    gltf.show({ material: gltf.add('materials', { extensions, pbrMetallicRoughness: { metallicFactor: 0 } }) });
+  const diffuseTexture = gltf.texture(IMAGE);
+  for (const red of [0.2, 0.4, 0.6]) {
+    const extensions = { KHR_materials_pbrSpecularGlossiness: { specularFactor: [red, 0, 0], diffuseTexture } };
+    gltf.show({ material: gltf.add('materials', { extensions }) });
   }
 });
 const pairs = archive(
@@ -57,11 +57,11 @@ it.each([
   ['concaveCorners', 5, 'a.obj', `${OBJ}v 0.75 1 0\nf 1 2 3 5 4\n`],
   ['instances', 2, 'a.stl', STL + STL],
   ['nesting', 13, 'a.3mf', archive(model(meshObject(), '<a>'.repeat(11) + '</a>'.repeat(11)))],
-  ['unpackedBytes', 2 * (36 + 36 + 12), 'a.glb', reused],
+  ['unpackedBytes', 36 + 2 * 12, 'a.glb', reused],
   ['fileBytes', STL.length, 'a.stl', STL],
   ['fileBytes', textured.length + MTL.length + 2 * IMAGE.length, 'a.obj', textured],
   ['texturePixels', 16, 'a.obj', textured],
-  ['texturePixels', 24, 'a.glb', tinted],
+  ['texturePixels', 48, 'a.glb', tinted],
 ])('%s of %i lets %s in, and one less names the limit', async (limit, amount, name, contents) => {
   expect((await read(name, contents, { limits: { [limit]: amount } })).warnings).toEqual([]);
   expect(await failure(read(name, contents, { limits: { [limit]: amount - 1 } }))).toMatch(

@@ -10,6 +10,14 @@ export function define(command: Command): void {
       const { scene, warnings } = await loadModel(source, flags);
       warnings.forEach(printWarning);
       const cameras = scene.cameras?.length ? { cameras: scene.cameras.map(({ name }) => name) } : {};
-      printJson({ ...summarizeScene(scene), ...cameras, warnings });
+      printJson({
+        ...summarizeScene(scene),
+        up: scene.up ?? [0, 1, 0],
+        metresPerUnit: scene.metresPerUnit ?? null,
+        animations: (scene.animations ?? []).map(({ name, seconds }) => ({ name, seconds })),
+        ...cameras,
+        ...(scene.variants && { variants: scene.variants }),
+        warnings,
+      });
     });
 }

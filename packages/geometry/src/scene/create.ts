@@ -1,4 +1,5 @@
 import { identity, translate, type Mat4, type Vec3 } from '@zb/math';
+import type { Binding } from '../animation/rig';
 import { ZbError } from '../error';
 import { checkIndices, checkScene } from './check';
 import type { Material } from './material';
@@ -10,6 +11,7 @@ export interface MeshArrays {
   /** Default: each three vertices make a triangle. */
   readonly indices?: ArrayLike<number>;
   readonly normals?: ArrayLike<number>;
+  readonly flat?: boolean;
   readonly colors?: ArrayLike<number>;
   readonly alphas?: ArrayLike<number>;
   readonly uvs?: readonly ArrayLike<number>[];
@@ -24,6 +26,7 @@ export interface Part {
   readonly name?: string;
   readonly transform?: Mat4;
   readonly material?: Material;
+  readonly binding?: Binding;
 }
 
 interface PackedMesh {
@@ -50,7 +53,7 @@ export function createScene(parts: readonly Part[], options: Omit<Scene, 'object
   // Parts in world coordinates may share seams, which stay closed only if they are all rounded alike.
   const worldOrigin = distantCentre(parts.filter((part) => !part.transform).map((part) => part.mesh));
 
-  const instances = parts.map(({ mesh: arrays, name, transform, material }, index): Instance => {
+  const instances = parts.map(({ mesh: arrays, name, transform, material, binding }, index): Instance => {
     const object = objectIds.get(name ?? index) ?? objects.push({ name: name ?? `object ${objects.length + 1}` });
     objectIds.set(name ?? index, object);
     const { mesh, origin } =
@@ -58,7 +61,16 @@ export function createScene(parts: readonly Part[], options: Omit<Scene, 'object
       packMesh(arrays, objects[object - 1].name, transform ? distantCentre([arrays]) : worldOrigin);
     packed.set(arrays, { mesh, origin });
     const placed = transform ? Float64Array.from(transform) : identity();
-    return { mesh, transform: origin && placed.length === 16 ? translate(placed, origin) : placed, object, material };
+    const instance = {
+      mesh,
+      transform: origin && placed.length === 16 ? translate(placed, origin) : placed,
+      object,
+      material,
+    };
+    if (!binding) return instance;
+    // A deformer has positions of its own, which were not recentred.
+    const offset = origin && !binding.deformer ? translate(binding.offset ?? identity(), origin) : binding.offset;
+    return { ...instance, binding: { ...binding, offset } };
   });
 
   const scene = { ...options, objects, instances };
@@ -86,6 +98,7 @@ function packMesh(arrays: MeshArrays, name: string, centre: Vec3 | undefined): P
     positions: origin ? recentre(positions, origin) : asFloats(positions),
     indices: asIndices(arrays.indices ?? new Uint32Array(lines || points ? 0 : vertexCount).map((_, i) => i)),
     normals: normals && asFloats(normals),
+    ...(arrays.flat && { flat: true }),
     colors: colors && asFloats(colors),
     alphas: arrays.alphas && asFloats(arrays.alphas),
     uvs: arrays.uvs?.map(asFloats),

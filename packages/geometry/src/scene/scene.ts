@@ -1,28 +1,11 @@
 import type { Mat4, Vec3 } from '@zb/math';
+import type { Animation, Binding, Rig } from '../animation/rig';
 import type { CameraOptions } from '../camera/options';
 import type { Light } from './light';
 import type { Material } from './material';
+import type { Mesh } from './mesh';
 
-export interface Mesh {
-  /** x, y, z for each vertex. */
-  readonly positions: Float32Array;
-  /** Three vertices for each triangle, counter-clockwise as seen from the front. */
-  readonly indices: Uint32Array;
-  /** x, y, z for each vertex, of any length. Where one is zero, shading derives it from the triangles. */
-  readonly normals?: Float32Array;
-  /** Linear red, green and blue, from 0 to 1, for each vertex. */
-  readonly colors?: Float32Array;
-  /** The alpha of each vertex's colour. */
-  readonly alphas?: Float32Array;
-  /** Sets of texture coordinates, each with u and v for each vertex. */
-  readonly uvs?: readonly Float32Array[];
-  /** For a normal map: x, y, z and the handedness, 1 or −1, for each vertex. Without them they come from the `uvs`. */
-  readonly tangents?: Float32Array;
-  /** Two vertices for each line segment. */
-  readonly lines?: Uint32Array;
-  /** One vertex for each point. */
-  readonly points?: Uint32Array;
-}
+export type { Mesh };
 
 /** A mesh, placed in the world. Instances may share a mesh. */
 export interface Instance {
@@ -32,6 +15,8 @@ export interface Instance {
   /** The 1-based id of the object that this is part of: `scene.objects[object - 1]`. */
   readonly object: number;
   readonly material?: Material;
+  /** How the scene's animations move it. */
+  readonly binding?: Binding;
 }
 
 /** A named part of a scene. */
@@ -57,6 +42,11 @@ export interface Scene {
   readonly cameras?: readonly { readonly name: string; readonly camera: CameraOptions }[];
   /** Its own lamps, which add to the environment. */
   readonly lights?: readonly Light[];
+  /** The names of the sets of materials that its file can be read with. */
+  readonly variants?: readonly string[];
+  /** For `poseScene`. The instances are in the pose that the file has when none of them plays. */
+  readonly animations?: readonly Animation[];
+  readonly rig?: Rig;
   /** Where the file says what its unit is. */
   readonly metresPerUnit?: number;
 }

@@ -14,7 +14,7 @@ export const MODEL_FORMATS = ['glb', 'gltf', 'obj', 'stl', 'ply', 'off', '3mf'] 
 export type ModelFormat = (typeof MODEL_FORMATS)[number];
 
 interface Reader {
-  read(source: Source, textures: TextureLoader, files: SideFiles): Scene | Promise<Scene>;
+  read(source: Source, textures: TextureLoader, files: SideFiles, variant?: string): Scene | Promise<Scene>;
   /** Whether the contents can be of no other format. */
   recognize?(source: Source): boolean;
 }

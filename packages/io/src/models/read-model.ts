@@ -5,6 +5,7 @@ import { detectFormat, MODEL_FORMATS, READERS, type ModelFormat } from './format
 import { SideFiles, type FileFinder } from './side-files';
 import { Source } from './source';
 import { TEXTURE_CHOICES, TextureLoader, type TextureChoice } from './textures/loader';
+import { checkVariant } from './variant';
 
 export interface ReadModelOptions extends LimitOptions {
   /** The file's name or path. Its extension picks the format, and it leads every message. */
@@ -18,6 +19,8 @@ export interface ReadModelOptions extends LimitOptions {
   readonly resolve?: (path: string) => Promise<Uint8Array | undefined>;
   /** Which textures to decode. Default: `all`. */
   readonly textures?: TextureChoice;
+  /** One of a glTF's `KHR_materials_variants`, by name. */
+  readonly variant?: string;
   /** Stops the reading, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
@@ -44,7 +47,7 @@ export async function readModelWith(
   decodeAll: DecodeAll,
 ): Promise<Model> {
   const limits = limitsOf(options);
-  const { name, format: given, textures: choice = 'all', signal } = options;
+  const { name, format: given, textures: choice = 'all', variant, signal } = options;
   await checkSignal(signal);
   if (given !== undefined) checkChoice('model format', given, MODEL_FORMATS);
   checkChoice('choice of textures', choice, TEXTURE_CHOICES);
@@ -53,7 +56,13 @@ export async function readModelWith(
   if (bytes.length === 0) source.fail('truncated-file', 'byte 0', 'the file is empty. Export or copy it again');
   const files = new SideFiles(source, finder);
   try {
-    const scene = await READERS[format].read(source, new TextureLoader(source, files, decodeAll, choice), files);
+    const scene = await READERS[format].read(
+      source,
+      new TextureLoader(source, files, decodeAll, choice),
+      files,
+      variant,
+    );
+    if (variant !== undefined) checkVariant(source, variant, scene.variants ?? []);
     // Each reader refuses sooner, by the counts that it comes to first.
     source.limit(
       'triangles',

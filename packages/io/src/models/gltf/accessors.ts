@@ -1,4 +1,5 @@
 import type { Accessor } from '@gltf-transform/core';
+import { zeroNonFinite } from '../attributes';
 import type { GltfFile } from './file';
 
 /** The integer that stands for 1 in a normalized accessor, by component type. */
@@ -7,10 +8,14 @@ const ONE: Partial<Record<number, number>> = { 5120: 127, 5121: 255, 5122: 32767
 /** Unpacked accessors, as the arrays that a mesh holds. Primitives that share an accessor share its array. */
 export class Accessors {
   private readonly converted = new Map<number, Float32Array>();
+  private readonly cleaned = new Set<Float32Array>();
+  private readonly buffersCounted = new Set<ArrayBufferLike>();
+  private bytesCounted = 0;
 
   constructor(
     private readonly file: GltfFile,
     private readonly unpacked: readonly Accessor[],
+    private readonly packedSize: number,
   ) {}
 
   /** How many numbers an element has. */
@@ -23,6 +28,7 @@ export class Accessors {
     const accessor = this.accessor(index, place, width);
     const values = this.converted.get(index) ?? toFloats(accessor);
     this.converted.set(index, values);
+    this.made({ values }, place);
     if (count !== undefined && values.length !== count * width) {
       this.file.fail(place, `accessors[${index}] has ${values.length / width} elements, where ${count} are needed`);
     }
@@ -37,6 +43,26 @@ export class Accessors {
       this.file.fail(place, `index ${indices[i]} is out of range: there are ${vertexCount} vertices, numbered from 0`);
     }
     return indices;
+  }
+
+  /** Clears the elements that are not finite. */
+  finite(values: Float32Array, width: number): Float32Array {
+    if (!this.cleaned.has(values)) this.cleaned.add(zeroNonFinite(values, width));
+    return values;
+  }
+
+  /** One accessor can be copied for any number of primitives and poses, so the copies count as unpacked data. */
+  made<Arrays extends object>(arrays: Arrays, place: string): Arrays {
+    for (const array of Object.values(arrays)) {
+      if (!ArrayBuffer.isView(array) || this.buffersCounted.has(array.buffer)) continue;
+      this.buffersCounted.add(array.buffer);
+      this.count(array.byteLength, place);
+    }
+    return arrays;
+  }
+
+  count(bytes: number, place: string): void {
+    this.file.source.limitUnpacked(this.packedSize, (this.bytesCounted += bytes), place);
   }
 
   private accessor(index: number, place: string, width?: number): Accessor {

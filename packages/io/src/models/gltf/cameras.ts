@@ -1,35 +1,27 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { CameraOptions, Scene } from '@zb/geometry';
-import { add, cross, length, normalize, transformDirection, type Mat4, type Vec3 } from '@zb/math';
+import type { CameraOptions } from '@zb/geometry';
+import { placeCamera } from '@zb/geometry/internal';
 import { nameOf, type GltfFile } from './file';
 import type { NodeTree } from './nodes';
 
 /** One for each node of the scene that holds a camera: in the order of the file's cameras, then depth first. */
-export function readCameras(file: GltfFile, tree: NodeTree): Scene['cameras'] {
+export function readCameras(file: GltfFile, tree: NodeTree): { node: number; name: string; camera: CameraOptions }[] {
   const nodes = file.list('nodes');
   const holders = tree.shown.flatMap((index) => {
     const { camera } = nodes[index];
     return camera === undefined ? [] : [{ index, camera }];
   });
-  const cameras = holders
+  return holders
     .sort((a, b) => a.camera - b.camera)
     .flatMap(({ index, camera }) => {
       const definition = file.item('cameras', camera, `nodes[${index}]`);
-      const [placement, lens] = [placementOf(tree.worlds[index]), lensOf(definition)];
+      const lens = lensOf(definition);
+      const placed = lens && placeCamera(lens, tree.worlds[index]);
       const name = nameOf(definition) ?? nameOf(nodes[index]) ?? `camera ${camera}`;
-      if (placement && lens) return [{ name, camera: { ...placement, ...lens } }];
+      if (placed) return [{ node: index, name, camera: placed }];
       file.source.warn(() => `cameras[${camera}]`, 'a camera with no valid lens or direction is left out');
       return [];
     });
-  return cameras.length > 0 ? cameras : undefined;
-}
-
-/** A camera looks down its node's −Z, and ignores the node's scale. */
-function placementOf(world: Mat4): CameraOptions | undefined {
-  const eye: Vec3 = [world[12], world[13], world[14]];
-  const [forward, up] = [transformDirection(world, [0, 0, -1]), transformDirection(world, [0, 1, 0])];
-  if (!isPositive(length(cross(forward, up)))) return undefined;
-  return { eye, target: add(eye, normalize(forward)), up: normalize(up) };
 }
 
 function lensOf({ type, perspective, orthographic }: GLTF.ICamera): CameraOptions | undefined {

@@ -3,7 +3,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import { meshoptOf, type Buffers } from './buffers';
 import type { GltfFile } from './file';
-import { instancingOf, type NodeTree } from './nodes';
+import { instancingOf } from './instancing';
+import type { NodeTree } from './nodes';
 import { elementCount } from './topology';
 
 const COMPONENT_SIZES = new Map(Object.entries({ 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 }));

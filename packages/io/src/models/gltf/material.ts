@@ -1,17 +1,17 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { AlphaMode, Material, Texture } from '@zb/geometry';
+import { MATERIAL_FACTORS } from '@zb/geometry/internal';
 import { scaleVector, type Vec3 } from '@zb/math';
 import { clamp } from '../attributes';
 import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';
-import { withOpacity, type DerivedTextures } from '../textures/texels';
+import type { DerivedTextures } from '../textures/texels';
 import { extensionOf, type GltfFile } from './file';
+import { MATERIAL_EXTENSIONS, type FactorName, type TextureSlot } from './material-extensions';
 import { toMetallicRoughness } from './specular-glossiness';
 import { planTexture, type TexturePlan } from './textures';
 
 const WHITE: Vec3 = [1, 1, 1];
 const BLACK: Vec3 = [0, 0, 0];
-/** How much of what lies behind shows through clear glass. The rest keeps its tint and its highlights in sight. */
-const GLASS_CLARITY = 0.75;
 
 interface SpecularGlossinessJson {
   readonly diffuseFactor?: unknown;
@@ -21,12 +21,7 @@ interface SpecularGlossinessJson {
   readonly specularGlossinessTexture?: GLTF.ITextureInfo;
 }
 
-interface TransmissionJson {
-  readonly transmissionFactor?: unknown;
-  readonly transmissionTexture?: GLTF.ITextureInfo;
-}
-
-type Slot = 'color' | 'transmission' | 'metallicRoughness' | 'specular' | 'normal' | 'occlusion' | 'emissive';
+type Slot = TextureSlot | 'specularGlossiness';
 type Maps = Partial<Record<Slot, Texture>>;
 
 /** One of a file's materials. It first tells which images it needs, and is built once they are decoded. */
@@ -36,9 +31,9 @@ export class MaterialReader {
   private readonly pbr: GLTF.IMaterialPbrMetallicRoughness;
   private readonly specular?: SpecularGlossinessJson;
   private readonly unlit: boolean;
-  /** How much transmission takes from alpha. */
-  private readonly clarity: number;
   private readonly alphaMode: AlphaMode;
+  /** Those that the material's extensions state. */
+  private readonly factors: Record<string, number | number[]> = {};
   private readonly plans = new Map<Slot, TexturePlan | undefined>();
 
   constructor(
@@ -54,31 +49,32 @@ export class MaterialReader {
       ? undefined
       : extensionOf(json, 'KHR_materials_pbrSpecularGlossiness'));
 
-    const glass = this.unlit ? undefined : extensionOf<TransmissionJson>(json, 'KHR_materials_transmission');
-    // Metal transmits nothing.
-    const metal = specular || pbr.metallicRoughnessTexture ? 0 : this.fraction(pbr.metallicFactor, 1, 'metallicFactor');
-    this.clarity = GLASS_CLARITY * this.fraction(glass?.transmissionFactor, 0, 'transmissionFactor') * (1 - metal);
-    this.alphaMode =
-      this.clarity > 0 || json.alphaMode === 'BLEND' ? 'blend' : json.alphaMode === 'MASK' ? 'mask' : 'opaque';
+    this.alphaMode = json.alphaMode === 'BLEND' ? 'blend' : json.alphaMode === 'MASK' ? 'mask' : 'opaque';
 
     const plan = (slot: Slot, info: GLTF.ITextureInfo | undefined): void => {
       if (info) this.plans.set(slot, planTexture(file, links, info, this.place));
     };
-    plan('color', specular ? specular.diffuseTexture : pbr.baseColorTexture);
+    plan('colorMap', specular ? specular.diffuseTexture : pbr.baseColorTexture);
     if (this.unlit) return;
-    if (this.clarity > 0) plan('transmission', glass?.transmissionTexture);
-    if (specular) plan('specular', specular.specularGlossinessTexture);
-    else plan('metallicRoughness', pbr.metallicRoughnessTexture);
-    plan('normal', json.normalTexture);
-    plan('occlusion', json.occlusionTexture);
-    plan('emissive', json.emissiveTexture);
+    if (specular) plan('specularGlossiness', specular.specularGlossinessTexture);
+    else plan('metallicRoughnessMap', pbr.metallicRoughnessTexture);
+    plan('normalMap', json.normalTexture);
+    plan('occlusionMap', json.occlusionTexture);
+    plan('emissiveMap', json.emissiveTexture);
+    for (const [name, fields] of Object.entries(MATERIAL_EXTENSIONS)) {
+      const extension = extensionOf<Record<string, GLTF.ITextureInfo>>(json, name);
+      if (!extension) continue;
+      for (const [field, key] of Object.entries(fields)) {
+        if (typeof key === 'string') plan(field as TextureSlot, extension[key]);
+        else this.readFactor(extension, field as FactorName, ...key);
+      }
+    }
   }
 
   wantedImages(textures: TextureLoader): ImageLink[] {
-    return [...this.plans].flatMap(([slot, plan]) => {
-      const decidesVisibility = this.alphaMode !== 'opaque' && (slot === 'color' || slot === 'transmission');
-      return plan && textures.wants(decidesVisibility) ? [plan.link] : [];
-    });
+    return [...this.plans].flatMap(([slot, plan]) =>
+      plan && textures.wants(this.alphaMode !== 'opaque' && slot === 'colorMap') ? [plan.link] : [],
+    );
   }
 
   build(images: LoadedImages, derived: DerivedTextures): Material {
@@ -92,63 +88,58 @@ export class MaterialReader {
     }
     const factor = this.specular ? this.specular.diffuseFactor : this.pbr.baseColorFactor;
     const [red, green, blue, alpha] = file.numbers(factor, [1, 1, 1, 1], `${place}.baseColorFactor`).map(clamp);
-    const surface = this.surface([red, green, blue], maps, derived);
+    const { specularGlossiness, ...ownMaps } = maps;
     return {
-      ...surface,
-      ...this.opacity(alpha, surface.colorMap, maps.transmission, derived),
+      ...this.factors,
+      ...ownMaps,
+      ...this.surface([red, green, blue], ownMaps, specularGlossiness, derived),
+      alpha,
       alphaMode: this.alphaMode,
       alphaCutoff: file.number(json.alphaCutoff, 0.5, `${place}.alphaCutoff`),
-      normalMap: maps.normal,
       normalScale: file.number(json.normalTexture?.scale, 1, `${place}.normalTexture.scale`),
-      occlusionMap: maps.occlusion,
       occlusionStrength: this.fraction(json.occlusionTexture?.strength, 1, 'occlusionTexture.strength'),
       // The factor is usually white under a map, and alone would make the whole surface glow.
-      emissive: this.unlit || this.lacks('emissive', maps) ? BLACK : this.emissive(),
-      emissiveMap: maps.emissive,
+      emissive: this.unlit || this.lacks('emissiveMap', maps) ? BLACK : this.emissive(),
+      emissiveMap: maps.emissiveMap,
       unlit: this.unlit,
       doubleSided: json.doubleSided === true,
     };
   }
 
   /** Factors are usually 1 under a map; so without the map that they were meant for, a surface is not made metal. */
-  private surface(color: Vec3, maps: Maps, derived: DerivedTextures): Material {
+  private surface(color: Vec3, maps: Maps, specularMap: Texture | undefined, derived: DerivedTextures): Material {
     const { pbr, specular } = this;
     if (!specular) {
       return {
         color,
-        colorMap: maps.color,
-        metallic: this.lacks('metallicRoughness', maps) ? 0 : this.fraction(pbr.metallicFactor, 1, 'metallicFactor'),
+        metallic: this.lacks('metallicRoughnessMap', maps) ? 0 : this.fraction(pbr.metallicFactor, 1, 'metallicFactor'),
         roughness: this.fraction(pbr.roughnessFactor, 1, 'roughnessFactor'),
-        metallicRoughnessMap: maps.metallicRoughness,
       };
     }
-    if (this.lacks('specular', maps)) return { color, colorMap: maps.color, metallic: 0, roughness: 1 };
+    if (specular.specularGlossinessTexture && !specularMap) return { color, metallic: 0, roughness: 1 };
+    const glossiness = this.fraction(specular.glossinessFactor, 1, 'glossinessFactor');
+    // The default specular colour is a mirror's, and would hide the whole of the map that the file does give.
+    if (specular.diffuseTexture && !specular.specularFactor && !specularMap) {
+      return { color, metallic: 0, roughness: 1 - glossiness };
+    }
     const input = {
       diffuse: color,
       specular: this.file.numbers(specular.specularFactor, WHITE, `${this.place}.specularFactor`),
-      glossiness: this.fraction(specular.glossinessFactor, 1, 'glossinessFactor'),
-      diffuseMap: maps.color,
-      specularMap: maps.specular,
+      glossiness,
+      diffuseMap: maps.colorMap,
+      specularMap,
     };
     return derived.get([input], () => toMetallicRoughness(input));
   }
 
-  private opacity(
-    stated: number,
-    color: Texture | undefined,
-    map: Texture | undefined,
-    derived: DerivedTextures,
-  ): Material {
-    const { clarity } = this;
-    if (clarity === 0) return { alpha: stated };
-    // Glass that the file calls opaque has an alpha that means nothing.
-    const usesAlpha = this.json.alphaMode === 'BLEND' || this.json.alphaMode === 'MASK';
-    const alpha = usesAlpha ? stated : 1;
-    if (!map || (color && color.uvSet !== map.uvSet)) return { alpha: alpha * (1 - clarity) };
-    const colorMap = derived.get([color, map, clarity, usesAlpha], () =>
-      withOpacity(color, map, (data, at, own) => (usesAlpha ? own : 255) * (1 - (clarity * data[at]) / 255)),
-    );
-    return { alpha, colorMap };
+  private readFactor(extension: object, field: FactorName, path: string, range: (value: number) => number): void {
+    const stated = path.split('.').reduce((owner, key) => (owner as Record<string, object>)?.[key], extension);
+    if (stated === undefined || stated === null) return;
+    const [standard, place] = [MATERIAL_FACTORS[field], `${this.place}.${path}`];
+    this.factors[field] =
+      typeof standard === 'number'
+        ? range(this.file.number(stated, standard, place))
+        : this.file.numbers(stated, standard, place).map(range);
   }
 
   private emissive(): Vec3 {

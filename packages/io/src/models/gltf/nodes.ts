@@ -1,48 +1,38 @@
 import type { GLTF } from '@gltf-transform/core';
-import { identity, multiply, quatToMatrix, type Mat4, type Quat, type Vec3 } from '@zb/math';
+import type { RigNode } from '@zb/geometry';
+import { worldMatrices } from '@zb/geometry/internal';
+import { identity, type Mat4, type Quat, type Vec3 } from '@zb/math';
 import { extensionOf, type GltfFile } from './file';
 
-/** Scales, then rotates, then translates. */
-export function compose(translation: ArrayLike<number>, rotation: ArrayLike<number>, scale: ArrayLike<number>): Mat4 {
-  const matrix = quatToMatrix([rotation[0], rotation[1], rotation[2], rotation[3]]);
-  for (let i = 0; i < 12; i++) matrix[i] *= scale[i >> 2];
-  matrix.set(translation, 12);
-  return matrix;
-}
-
-export const NO_TRANSLATION: Vec3 = [0, 0, 0];
-export const NO_ROTATION: Quat = [0, 0, 0, 1];
-export const NO_SCALE: Vec3 = [1, 1, 1];
-
-/** The accessors, by name, that place the copies of a node's mesh. */
-export function instancingOf(node: GLTF.INode): Record<string, number> {
-  return extensionOf<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing')?.attributes ?? {};
+function isVisible(node: GLTF.INode): boolean {
+  return extensionOf<{ visible?: unknown }>(node, 'KHR_node_visibility')?.visible !== false;
 }
 
 /** A file's nodes, checked to form trees. */
 export class NodeTree {
   /** Node to world, for every node. */
-  readonly worlds: Mat4[] = [];
-  /** The nodes of the default scene, depth first. */
+  readonly worlds: readonly Mat4[];
+  readonly rigNodes: readonly RigNode[];
+  /** The nodes of the default scene that are visible, depth first. */
   readonly shown: readonly number[];
   private readonly nodes: readonly GLTF.INode[];
+  /** Any number of nodes may take the weights of one mesh. */
+  private readonly weights = new Map<readonly number[], readonly number[]>();
 
   constructor(private readonly file: GltfFile) {
     const nodes = (this.nodes = file.list('nodes'));
     const parents = this.findParents();
     const roots = [...nodes.keys()].filter((index) => !parents.has(index));
-    for (const index of this.depthFirst(roots)) {
-      const parent = parents.get(index);
-      const local = this.localMatrix(index);
-      this.worlds[index] = parent === undefined ? local : multiply(this.worlds[parent], local);
-    }
-    const unreached = nodes.findIndex((_, index) => !this.worlds[index]);
+    const reached = this.depthFirst(roots);
+    const unreached = nodes.findIndex((_, index) => !reached.has(index));
     if (unreached >= 0) file.fail(`nodes[${unreached}]`, 'it is in or below a cycle of nodes');
+    this.rigNodes = nodes.map((_, index) => ({ parent: parents.get(index), ...this.pose(index) }));
+    this.worlds = worldMatrices(this.rigNodes);
 
     const hasScenes = file.list('scenes').length > 0;
     const starts = hasScenes ? (file.item('scenes', file.json.scene ?? 0, 'scene').nodes ?? []) : roots;
     for (const index of starts) file.item('nodes', index, 'scene');
-    this.shown = [...this.depthFirst(starts)];
+    this.shown = [...this.depthFirst(starts, isVisible)];
   }
 
   private findParents(): Map<number, number> {
@@ -59,27 +49,36 @@ export class NodeTree {
     return parents;
   }
 
-  private depthFirst(starts: readonly number[]): Set<number> {
+  private depthFirst(starts: readonly number[], enters?: (node: GLTF.INode) => boolean): Set<number> {
     const visited = new Set<number>();
     const stack = starts.toReversed();
     for (let index; (index = stack.pop()) !== undefined;) {
-      if (visited.has(index)) continue;
+      if (visited.has(index) || enters?.(this.nodes[index]) === false) continue;
       visited.add(index);
       for (const child of this.nodes[index].children?.toReversed() ?? []) stack.push(child);
     }
     return visited;
   }
 
-  private localMatrix(index: number): Mat4 {
+  private pose(index: number): RigNode {
     const { file } = this;
-    const { matrix, translation, rotation, scale } = this.nodes[index];
+    const { matrix, translation, rotation, scale, mesh, weights: own } = this.nodes[index];
     const place = `nodes[${index}]`;
-    if (matrix) return affine(file.numbers(matrix, [...identity()], `${place}.matrix`));
-    return compose(
-      file.numbers(translation, NO_TRANSLATION, `${place}.translation`),
-      file.numbers(rotation, NO_ROTATION, `${place}.rotation`),
-      file.numbers(scale, NO_SCALE, `${place}.scale`),
-    );
+    const stated = own ?? (mesh === undefined ? undefined : file.json.meshes?.[mesh]?.weights);
+    const weights = stated && this.weightsOf(stated, place);
+    if (matrix) return { matrix: affine(file.numbers(matrix, [...identity()], `${place}.matrix`)), weights };
+    return {
+      translation: file.numbers<Vec3>(translation, [0, 0, 0], `${place}.translation`),
+      rotation: file.numbers<Quat>(rotation, [0, 0, 0, 1], `${place}.rotation`),
+      scale: file.numbers<Vec3>(scale, [1, 1, 1], `${place}.scale`),
+      weights,
+    };
+  }
+
+  private weightsOf(stated: readonly number[], place: string): readonly number[] {
+    const weights = this.weights.get(stated) ?? stated.map((weight) => this.file.number(weight, 0, `${place}.weights`));
+    this.weights.set(stated, weights);
+    return weights;
   }
 }
 

@@ -1,123 +1,145 @@
 import type { GLTF } from '@gltf-transform/core';
+import type { Deformer, Instance, Material, Mesh, Scene, SceneObject, Skin } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
-import { identity, multiply, type Mat4 } from '@zb/math';
+import { multiply, type Mat4 } from '@zb/math';
+import { quote } from '../../quote';
+import { isCoordinate } from '../attributes';
+import { sceneOfObjects } from '../objects';
 import type { Accessors } from './accessors';
 import { nameOf, type GltfFile } from './file';
-import { affine, compose, instancingOf, NO_ROTATION, NO_SCALE, NO_TRANSLATION, type NodeTree } from './nodes';
-import { isSkinned, PrimitiveReader } from './primitive';
-import type { Geometry } from './vertices';
+import { copiesOf } from './instancing';
+import type { Meshes } from './meshes';
+import { affine, type NodeTree } from './nodes';
 
-export interface PlacedObject {
-  readonly name: string;
-  readonly parts: readonly { readonly mesh: Geometry; readonly transform?: Mat4; readonly material?: number }[];
+/** A primitive, checked and with its material. */
+interface Piece {
+  readonly mesh: Mesh;
+  readonly material: Material;
+  readonly deformer: Deformer;
+  readonly jointCount: number;
 }
 
-/** Turns each node that has a mesh into an object. Nodes that pose a mesh alike share it. */
+/** Transforms share buffers of this many, since an array with a buffer of its own takes several times the memory. */
+const TRANSFORMS_PER_BUFFER = 256;
+
+/** Turns each node that has a mesh into an object. Instances that deform are left in their bind pose. */
 export class MeshPlacer {
-  private readonly posed = new Map<string, (Geometry | undefined)[]>();
-  private readonly buffersHeld = new Set<ArrayBufferLike>();
-  private bytesHeld = 0;
+  private readonly instances: Instance[] = [];
+  private readonly pieces = new Map<number, Piece[]>();
+  private readonly skins = new Map<number, Skin>();
+  private readonly poses = new Set<string>();
+  private transforms = new Float64Array();
 
   constructor(
     private readonly file: GltfFile,
     private readonly accessors: Accessors,
     private readonly tree: NodeTree,
-    private readonly packedSize: number,
+    private readonly meshes: Meshes,
+    private readonly materialOf: (primitive: GLTF.IMeshPrimitive, mesh: Mesh) => Material,
+    /** The nodes that an animation moves or morphs. */
+    private readonly animated: (node: number) => boolean,
   ) {}
 
-  *objects(): Steps<PlacedObject[]> {
-    const nodes = this.file.list('nodes');
-    const objects = [];
+  *place(): Steps<Pick<Scene, 'objects' | 'instances'>> {
+    const { file, instances } = this;
+    const nodes = file.list('nodes');
+    const objects: SceneObject[] = [];
     for (const index of this.tree.shown) {
-      if (nodes[index].mesh !== undefined) objects.push(yield* this.place(nodes[index], index));
+      const node = nodes[index];
+      if (node.mesh === undefined) continue;
+      const name = nameOf(node) ?? nameOf(file.item('meshes', node.mesh, 'nodes')) ?? `node ${index}`;
+      const before = instances.length;
+      yield* this.placeNode(node, index, yield* this.piecesOf(node.mesh, name), name, objects.length + 1);
+      if (instances.length > before) objects.push({ name });
     }
-    return objects;
+    return { objects, instances };
   }
 
-  private *place(node: GLTF.INode, index: number): Steps<PlacedObject> {
-    const place = `nodes[${index}]`;
-    const mesh = this.file.item('meshes', node.mesh, place);
-    const geometries = yield* this.geometriesOf(node, mesh, place);
-    const world = this.tree.worlds[index];
-    const parts = this.copiesOf(node, place).flatMap((copy) =>
-      geometries.flatMap((geometry, i) => {
-        const primitive = mesh.primitives[i];
-        // A skin's joints place it in the world, and its own node does not.
-        const inWorld = node.skin !== undefined && isSkinned(primitive);
-        const transform = inWorld ? copy : copy ? multiply(world, copy) : world;
-        return geometry ? [{ mesh: geometry, transform, material: primitive.material }] : [];
-      }),
-    );
-    return { name: nameOf(node) ?? nameOf(mesh) ?? `node ${index}`, parts };
-  }
-
-  private *geometriesOf(node: GLTF.INode, mesh: GLTF.IMesh, place: string): Steps<(Geometry | undefined)[]> {
-    const { file } = this;
-    const morphWeights = (node.weights ?? mesh.weights ?? []).map((weight) =>
-      file.number(weight, 0, `${place}.weights`),
-    );
-    const key = [node.mesh, node.skin, morphWeights].join(';');
-    const known = this.posed.get(key);
-    if (known) return known;
-
-    const pose = { morphWeights, jointMatrices: node.skin === undefined ? undefined : this.joints(node.skin, place) };
-    const geometries = [];
-    for (const [i, primitive] of (mesh.primitives ?? []).entries()) {
-      const where = `meshes[${node.mesh}].primitives[${i}]`;
-      if (primitive.attributes.POSITION === undefined) {
-        file.source.warn(() => where, 'primitives with no positions are left out');
-        geometries.push(undefined);
-        continue;
+  private *placeNode(json: GLTF.INode, node: number, pieces: readonly Piece[], name: string, object: number): Steps {
+    const place = `nodes[${node}]`;
+    const ties = pieces.map(({ deformer, jointCount }) => {
+      const skin = json.skin === undefined || !deformer.influences?.length ? undefined : this.skin(json.skin, place);
+      if (skin && jointCount > skin.joints.length) {
+        this.file.fail(place, `joint ${jointCount - 1} is out of range: its skin has ${skin.joints.length}`);
       }
-      geometries.push(this.hold(new PrimitiveReader(file, this.accessors, primitive, pose, where).read(), where));
+      return skin || deformer.targets?.length ? { deformer, skin } : undefined;
+    });
+    this.countPose(
+      json,
+      node,
+      ties.flatMap((tie) => tie?.deformer ?? []),
+    );
+
+    const isAnimated = this.animated(node);
+    for (const offset of copiesOf(this.file, this.accessors, json, place)) {
+      const transform = this.transformOf(this.tree.worlds[node], offset, name);
+      for (const [i, { mesh, material }] of pieces.entries()) {
+        const instance = { mesh, transform, object, material };
+        const binding = (ties[i] || isAnimated) && { node, offset, ...ties[i] };
+        if (this.instances.push(binding ? { ...instance, binding } : instance) % 1024 === 0) yield;
+      }
+    }
+  }
+
+  private transformOf(world: Mat4, offset: Mat4 | undefined, name: string): Mat4 {
+    if (this.transforms.length === 0) this.transforms = new Float64Array(16 * TRANSFORMS_PER_BUFFER);
+    const transform = this.transforms.subarray(0, 16);
+    this.transforms = this.transforms.subarray(16);
+    if (offset) multiply(world, offset, transform);
+    else transform.set(world);
+    if (!transform.every(isCoordinate))
+      this.file.fail(`object ${quote(name)}`, 'its transform must be finite in float32');
+    return transform;
+  }
+
+  private *piecesOf(index: number, name: string): Steps<Piece[]> {
+    const known = this.pieces.get(index);
+    if (known) return known;
+    const { primitives } = this.file.item('meshes', index, 'nodes');
+    const pieces = [];
+    for (const [i, primitive] of this.meshes.get(index)?.entries() ?? []) {
+      if (!primitive) continue;
+      const { targets, influences, jointCount } = primitive;
+      const material = this.materialOf(primitives[i], primitive.mesh);
+      const parts = [{ mesh: primitive.mesh, material }];
+      for (const { mesh } of sceneOfObjects(this.file.source, [{ name, parts }], {}).instances) {
+        const { positions, normals, tangents, colors, alphas, uvs } = mesh;
+        const deformer = { positions, normals, tangents, colors, alphas, uvs, targets, influences };
+        pieces.push({ mesh, material, deformer, jointCount });
+      }
       yield;
     }
-    this.posed.set(key, geometries);
-    return geometries;
+    this.pieces.set(index, pieces);
+    return pieces;
   }
 
-  /** One accessor can be copied for any number of primitives and poses, so the copies count as unpacked data. */
-  private hold(geometry: Geometry, place: string): Geometry {
-    for (const array of Object.values(geometry).flat()) {
-      if (!ArrayBuffer.isView(array) || this.buffersHeld.has(array.buffer)) continue;
-      this.buffersHeld.add(array.buffer);
-      this.bytesHeld += array.byteLength;
+  /** Each way of posing a mesh makes a copy of its vertices, which counts as unpacked data. */
+  private countPose({ mesh, skin }: GLTF.INode, node: number, deformers: readonly Deformer[]): void {
+    const key = [mesh, skin, this.animated(node) ? `node ${node}` : this.tree.rigNodes[node].weights].join(';');
+    if (deformers.length === 0 || this.poses.has(key)) return;
+    this.poses.add(key);
+    for (const { positions, normals, tangents, colors, uvs = [] } of deformers) {
+      const bytes = [positions, normals, tangents, colors, ...uvs].reduce(
+        (sum, array) => sum + (array?.byteLength ?? 0),
+        0,
+      );
+      this.accessors.count(bytes, `nodes[${node}]`);
     }
-    this.file.source.limitUnpacked(this.packedSize, this.bytesHeld, place);
-    return geometry;
   }
 
-  private joints(skin: number, from: string): Mat4[] {
+  private skin(index: number, from: string): Skin {
+    const known = this.skins.get(index);
+    if (known) return known;
     const { file } = this;
-    const { joints, inverseBindMatrices } = file.item('skins', skin, from);
-    const place = `skins[${skin}]`;
-    const inverses =
-      inverseBindMatrices === undefined ? undefined : this.accessors.floats(inverseBindMatrices, 16, undefined, place);
+    const { joints, inverseBindMatrices: accessor } = file.item('skins', index, from);
+    const place = `skins[${index}]`;
+    const inverses = accessor === undefined ? undefined : this.accessors.floats(accessor, 16, undefined, place);
     if (!joints?.length) file.fail(place, 'it has no joints');
     if (inverses && inverses.length < 16 * joints.length) file.fail(place, 'it has fewer matrices than joints');
-    return joints.map((joint, i) => {
-      file.item('nodes', joint, place);
-      return multiply(this.tree.worlds[joint], inverses ? affine(inverses.subarray(16 * i, 16 * i + 16)) : identity());
-    });
-  }
-
-  /** The transform of each copy that GPU instancing makes; without it, there is one copy and no transform. */
-  private copiesOf(node: GLTF.INode, place: string): (Mat4 | undefined)[] {
-    const { accessors } = this;
-    const attributes = instancingOf(node);
-    const [first] = Object.values(attributes);
-    if (first === undefined) return [undefined];
-    const { count } = this.file.item('accessors', first, place);
-
-    const column = (name: string, fallback: readonly number[]): ((copy: number) => ArrayLike<number>) => {
-      if (attributes[name] === undefined) return () => fallback;
-      const { length } = fallback;
-      const values = accessors.floats(attributes[name], length, count, `${place}.${name}`);
-      return (copy) => values.subarray(length * copy, length * (copy + 1));
-    };
-    const translation = column('TRANSLATION', NO_TRANSLATION);
-    const rotation = column('ROTATION', NO_ROTATION);
-    const scale = column('SCALE', NO_SCALE);
-    return Array.from({ length: count }, (_, copy) => compose(translation(copy), rotation(copy), scale(copy)));
+    for (const joint of joints) file.item('nodes', joint, place);
+    const inverseBindMatrices = inverses && joints.map((_, i) => affine(inverses.subarray(16 * i, 16 * i + 16)));
+    const skin = { joints, inverseBindMatrices };
+    this.skins.set(index, skin);
+    return skin;
   }
 }

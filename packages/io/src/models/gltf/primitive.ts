@@ -1,24 +1,21 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Mat4 } from '@zb/math';
+import type { Influences, Mesh, MorphTarget } from '@zb/geometry';
 import { sequence } from '../assemble';
-import { clamp, zeroNonFinite } from '../attributes';
+import { clamp } from '../attributes';
 import type { Accessors } from './accessors';
 import type { GltfFile } from './file';
-import { skinned, type Influences } from './skin';
 import { topologyOf } from './topology';
-import { flatShaded, type Geometry, type Vertices } from './vertices';
 
-/** How a node deforms its mesh. */
-export interface Pose {
-  readonly morphWeights: readonly number[];
-  readonly jointMatrices?: readonly Mat4[];
+/** A primitive in its bind pose. */
+export interface Primitive {
+  readonly mesh: Mesh;
+  readonly targets: readonly MorphTarget[];
+  readonly influences: readonly Influences[];
+  /** How many joints its skin must have. */
+  readonly jointCount: number;
 }
 
-export function isSkinned({ attributes }: GLTF.IMeshPrimitive): boolean {
-  return attributes.JOINTS_0 !== undefined && attributes.WEIGHTS_0 !== undefined;
-}
-
-/** Reads one primitive, in one pose. It must have positions. */
+/** Reads one primitive. It must have positions. */
 export class PrimitiveReader {
   private readonly count: number;
 
@@ -26,78 +23,84 @@ export class PrimitiveReader {
     private readonly file: GltfFile,
     private readonly accessors: Accessors,
     private readonly primitive: GLTF.IMeshPrimitive,
-    private readonly pose: Pose,
     private readonly place: string,
   ) {
     this.count = accessors.floats(primitive.attributes.POSITION, 3, undefined, `${place}.POSITION`).length / 3;
   }
 
-  read(): Geometry {
+  read(hasSkin: boolean): Primitive {
     const { count, place } = this;
-    const { attributes, indices, mode } = this.primitive;
+    const { attributes, indices, mode, targets = [] } = this.primitive;
     const order = indices === undefined ? sequence(count) : this.accessors.indices(indices, count, `${place}.indices`);
     const topology = topologyOf(order, mode as number) ?? this.file.fail(place, `unknown mode ${mode}`);
-    const optional = (name: string, width: number): Float32Array | undefined =>
-      name in attributes ? zeroNonFinite(this.attribute(name, width), width) : undefined;
-    const normals = optional('NORMAL', 3);
-    const uvs = this.setsOf('TEXCOORD').map((set) => zeroNonFinite(this.attribute(`TEXCOORD_${set}`, 2), 2));
-    const geometry = {
+    this.accessors.made(topology, place);
+    const normals = this.optional(attributes, 'NORMAL', 3);
+    const uvs = this.setsOf('TEXCOORD').map((set) => this.optional(attributes, `TEXCOORD_${set}`, 2) as Float32Array);
+    const mesh = {
       ...topology,
-      ...this.colors(),
-      positions: this.attribute('POSITION', 3),
+      ...this.colors(attributes, clamp),
+      positions: this.attribute(attributes, 'POSITION', 3),
       normals,
-      tangents: normals && optional('TANGENT', 4),
+      tangents: normals && this.optional(attributes, 'TANGENT', 4),
       uvs: uvs.length > 0 ? uvs : undefined,
+      flat: normals ? undefined : true,
     };
-    const { jointMatrices } = this.pose;
-    const posed =
-      jointMatrices && isSkinned(this.primitive)
-        ? skinned(geometry, this.influences(jointMatrices.length), jointMatrices)
-        : geometry;
-    return normals ? posed : flatShaded(posed);
+    return {
+      mesh,
+      targets: targets.map((target) => this.target(target)),
+      ...(hasSkin && 'WEIGHTS_0' in attributes ? this.influences() : { influences: [], jointCount: 0 }),
+    };
   }
 
-  /** With the morph targets added in. */
-  private attribute(name: string, width: number): Float32Array {
-    const { accessors, count, place, primitive } = this;
-    const base = accessors.floats(primitive.attributes[name], width, count, `${place}.${name}`);
-    let values = base;
-    primitive.targets?.forEach((target, index) => {
-      const weight = this.pose.morphWeights[index];
-      if (!weight || target[name] === undefined) return;
-      // A target moves a tangent's direction, but not its handedness.
-      const where = `${place}.targets[${index}].${name}`;
-      const moved = Math.min(accessors.width(target[name], where), width);
-      const offsets = accessors.floats(target[name], moved, count, where);
-      if (values === base) values = base.slice();
-      for (let i = 0; i < count; i++) {
-        for (let k = 0; k < moved; k++) values[width * i + k] += weight * offsets[moved * i + k];
-      }
-    });
-    return values;
+  private target(target: Record<string, number>): MorphTarget {
+    // Some exporters give a tangent's offset a fourth number, which moves nothing.
+    const wide = 'TANGENT' in target && this.accessors.width(target.TANGENT, this.place) === 4;
+    const tangents = this.optional(target, 'TANGENT', wide ? 4 : 3);
+    return {
+      ...this.colors(target, (value) => (Number.isFinite(value) ? value : 0)),
+      positions: this.optional(target, 'POSITION', 3),
+      normals: this.optional(target, 'NORMAL', 3),
+      tangents: wide ? tangents?.filter((_, i) => i % 4 < 3) : tangents,
+      uvs: this.setsOf('TEXCOORD').map((set) => this.optional(target, `TEXCOORD_${set}`, 2)),
+    };
   }
 
-  private colors(): Pick<Vertices, 'colors' | 'alphas'> {
-    const index = this.primitive.attributes.COLOR_0;
-    if (index === undefined) return {};
-    const width = this.accessors.width(index, `${this.place}.COLOR_0`) === 4 ? 4 : 3;
-    const values = this.attribute('COLOR_0', width);
+  private attribute(owner: Record<string, number>, name: string, width: number): Float32Array {
+    const where = owner === this.primitive.attributes ? name : `targets.${name}`;
+    return this.accessors.floats(owner[name], width, this.count, `${this.place}.${where}`);
+  }
+
+  private optional(owner: Record<string, number>, name: string, width: number): Float32Array | undefined {
+    return name in owner ? this.accessors.finite(this.attribute(owner, name, width), width) : undefined;
+  }
+
+  private colors(owner: Record<string, number>, range: (value: number) => number): Pick<Mesh, 'colors' | 'alphas'> {
+    if (owner.COLOR_0 === undefined) return {};
+    const width = this.accessors.width(owner.COLOR_0, `${this.place}.COLOR_0`) === 4 ? 4 : 3;
+    const values = this.attribute(owner, 'COLOR_0', width);
     const colors = new Float32Array(3 * this.count);
     const alphas = width === 4 ? new Float32Array(this.count) : undefined;
     for (let i = 0; i < this.count; i++) {
-      for (let k = 0; k < 3; k++) colors[3 * i + k] = clamp(values[width * i + k]);
-      if (alphas) alphas[i] = clamp(values[4 * i + 3]);
+      for (let k = 0; k < 3; k++) colors[3 * i + k] = range(values[width * i + k]);
+      if (alphas) alphas[i] = range(values[4 * i + 3]);
     }
-    return { colors, alphas };
+    return this.accessors.made({ colors, alphas }, this.place);
   }
 
-  private influences(jointCount: number): Influences[] {
-    return this.setsOf('JOINTS').map((set) => {
-      const [joints, weights] = [this.attribute(`JOINTS_${set}`, 4), this.attribute(`WEIGHTS_${set}`, 4)];
-      const bad = joints.find((joint, i) => weights[i] > 0 && !(joint >>> 0 === joint && joint < jointCount));
-      if (bad !== undefined) this.file.fail(this.place, `joint ${bad} is out of range: its skin has ${jointCount}`);
-      return { joints, weights };
+  private influences(): Pick<Primitive, 'influences' | 'jointCount'> {
+    const { attributes } = this.primitive;
+    let jointCount = 0;
+    const influences = this.setsOf('JOINTS').map((set) => {
+      const joints = this.attribute(attributes, `JOINTS_${set}`, 4);
+      const weights = this.accessors.finite(this.attribute(attributes, `WEIGHTS_${set}`, 4), 1);
+      for (let i = 0; i < joints.length; i++) {
+        if (!(weights[i] > 0)) continue;
+        if ((joints[i] & 0xffff) !== joints[i]) this.file.fail(this.place, `joint ${joints[i]} is out of range`);
+        jointCount = Math.max(jointCount, joints[i] + 1);
+      }
+      return this.accessors.made({ joints: new Uint16Array(joints), weights }, this.place);
     });
+    return { influences, jointCount };
   }
 
   /** The numbers of the attributes NAME_0, NAME_1 and so on. */

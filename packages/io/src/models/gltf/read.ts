@@ -1,39 +1,38 @@
 // glTF 2.0, as the Khronos Group specifies it.
 
-import type { Material, Scene } from '@zb/geometry';
-import { runSteps } from '@zb/geometry/internal';
-import { quote } from '../../quote';
-import { sceneOfObjects } from '../objects';
+import type { GLTF } from '@gltf-transform/core';
+import type { Material, Mesh, Rig, Scene } from '@zb/geometry';
+import { movedNodes, restPose, runSteps, type Steps } from '@zb/geometry/internal';
+import { isCoordinate } from '../attributes';
 import type { SideFiles } from '../side-files';
 import type { Source } from '../source';
 import type { TextureLoader } from '../textures/loader';
 import { Accessors } from './accessors';
+import { readAnimations } from './animations';
 import { Buffers } from './buffers';
 import { readCameras } from './cameras';
+import { warnOfExtensions } from './extensions';
 import { GltfFile } from './file';
 import { checkCounts, checkLayout } from './layout';
+import { readLights } from './lights';
 import { MaterialReader } from './material';
+import { readMeshes, type Meshes } from './meshes';
 import { NodeTree } from './nodes';
-import { MeshPlacer, type PlacedObject } from './placer';
+import { MeshPlacer } from './placer';
 import { imageLinks } from './textures';
 import { unpackAccessors } from './unpack';
+import { Variants } from './variants';
 
-const SUPPORTED_EXTENSIONS = new Set([
-  'EXT_mesh_gpu_instancing',
-  'EXT_meshopt_compression',
-  'EXT_texture_webp',
-  'KHR_draco_mesh_compression',
-  'KHR_materials_emissive_strength',
-  'KHR_materials_pbrSpecularGlossiness',
-  'KHR_materials_transmission',
-  'KHR_materials_unlit',
-  'KHR_mesh_quantization',
-  'KHR_meshopt_compression',
-  'KHR_texture_transform',
-]);
+type MaterialOf = (primitive: GLTF.IMeshPrimitive, mesh: Mesh) => Material;
 
-export async function readGltf(source: Source, textures: TextureLoader, files: SideFiles): Promise<Scene> {
+export async function readGltf(
+  source: Source,
+  textures: TextureLoader,
+  files: SideFiles,
+  variant?: string,
+): Promise<Scene> {
   const file = new GltfFile(source);
+  const variants = await file.guard('variants', () => new Variants(file, variant));
   const buffers = await file.guard('buffers', () => Buffers.load(file, files));
   const tree = await file.guard('JSON', () => {
     warnOfExtensions(file);
@@ -43,51 +42,80 @@ export async function readGltf(source: Source, textures: TextureLoader, files: S
   await file.guard('meshes', () => checkCounts(file, tree));
 
   // Images take longest, and may be decoded on other threads meanwhile. A failure waits for them, so none runs on.
-  const loading = loadMaterials(file, buffers, tree, textures);
-  const placing = placeMeshes(file, buffers, tree);
-  await Promise.allSettled([loading, placing]);
-  const [placed, materials] = [await placing, await loading];
+  const loading = loadMaterials(file, buffers, tree, variants, textures);
+  const unpacking = unpackMeshes(file, buffers, tree);
+  await Promise.allSettled([loading, unpacking]);
+  const [[accessors, meshes], materialOf] = [await unpacking, await loading];
 
-  const plain: Material = { color: [1, 1, 1], doubleSided: false };
-  // Lines and points are unlit, so in glTF's default white they would be lost on a white page.
-  const plainMarks: Material = { doubleSided: false };
-  const objects = placed.map(({ name, parts }) => ({
-    name,
-    parts: parts.map((part) => ({
-      ...part,
-      material: materials.get(part.material) ?? (part.mesh.indices.length > 0 ? plain : plainMarks),
-    })),
-  }));
-  const cameras = await file.guard('cameras', () => readCameras(file, tree));
-  return sceneOfObjects(source, objects, { metresPerUnit: 1, ...(cameras && { cameras }) });
+  const steps = assemble(file, accessors, tree, meshes, materialOf);
+  const scene = await file.guard('scene', () => runSteps(steps, source.signal));
+  return variants.names.length > 0 ? { ...scene, variants: variants.names } : scene;
 }
 
-function warnOfExtensions({ json, source }: GltfFile): void {
-  for (const name of json.extensionsRequired ?? []) {
-    if (SUPPORTED_EXTENSIONS.has(name)) continue;
-    source.warn(() => 'extensionsRequired', `${quote(name)} is not supported, so the model may look wrong`);
+async function unpackMeshes(file: GltfFile, buffers: Buffers, tree: NodeTree): Promise<[Accessors, Meshes]> {
+  const accessors = new Accessors(file, await unpackAccessors(file, buffers), buffers.size);
+  return [accessors, await file.guard('meshes', () => runSteps(readMeshes(file, accessors, tree), file.source.signal))];
+}
+
+function* assemble(
+  file: GltfFile,
+  accessors: Accessors,
+  tree: NodeTree,
+  meshes: Meshes,
+  materialOf: MaterialOf,
+): Steps<Scene> {
+  const animations = yield* readAnimations(file, accessors);
+  const [cameras, lights] = [readCameras(file, tree), readLights(file, tree)];
+  const rig: Rig = {
+    nodes: tree.rigNodes,
+    cameras: cameras.map(({ node }) => node),
+    lights: lights.map(({ node }) => node),
+  };
+  const tracks = animations.flatMap(({ tracks }) => tracks);
+  const [moved, keyed] = [movedNodes(rig, tracks), new Set(tracks.map(({ node }) => node))];
+  const placer = new MeshPlacer(file, accessors, tree, meshes, materialOf, (node) => moved[node] || keyed.has(node));
+  const scene = yield* deform(file, rig, {
+    ...(yield* placer.place()),
+    metresPerUnit: 1,
+    ...(cameras.length > 0 && { cameras: cameras.map(({ name, camera }) => ({ name, camera })) }),
+    ...(lights.length > 0 && { lights: lights.map(({ light }) => light) }),
+  });
+  if (animations.length > 0) return { ...scene, animations, rig };
+  const instances = scene.instances.map((each) => (each.binding ? { ...each, binding: undefined } : each));
+  return { ...scene, instances };
+}
+
+/** Gives skins and morphs their default pose. */
+function* deform(file: GltfFile, rig: Rig, bound: Scene): Steps<Scene> {
+  if (!bound.instances.some(({ binding }) => binding?.deformer)) return bound;
+  const scene = yield* restPose(bound, rig);
+  const arrays = scene.instances.flatMap(({ mesh, transform, binding }) =>
+    binding?.deformer ? [transform, mesh.positions, mesh.normals ?? [], mesh.tangents ?? [], ...(mesh.uvs ?? [])] : [],
+  );
+  for (const values of new Set(arrays)) {
+    for (let i = 0; i < values.length; i++) {
+      if (!isCoordinate(values[i])) file.fail('scene', 'its skins and morphs must leave every vertex finite');
+    }
+    yield;
   }
+  return scene;
 }
 
-async function placeMeshes(file: GltfFile, buffers: Buffers, tree: NodeTree): Promise<PlacedObject[]> {
-  const accessors = new Accessors(file, await unpackAccessors(file, buffers));
-  const placer = new MeshPlacer(file, accessors, tree, buffers.size);
-  return file.guard('meshes', () => runSteps(placer.objects(), file.source.signal));
-}
-
-/** Those that the scene uses, by their index. */
+/** Reads those that the scene uses. */
 async function loadMaterials(
   file: GltfFile,
   buffers: Buffers,
   tree: NodeTree,
+  variants: Variants,
   textures: TextureLoader,
-): Promise<Map<number | undefined, Material>> {
+): Promise<MaterialOf> {
   const links = imageLinks(file, buffers);
-  const readers = new Map<number, MaterialReader>();
+  const readers = new Map<number | undefined, MaterialReader>();
   await file.guard('materials', () => {
     const nodes = file.list('nodes');
     for (const mesh of new Set(tree.shown.map((index) => nodes[index].mesh))) {
-      for (const { material } of mesh === undefined ? [] : (file.item('meshes', mesh, 'nodes').primitives ?? [])) {
+      for (const primitive of mesh === undefined ? [] : (file.item('meshes', mesh, 'nodes').primitives ?? [])) {
+        const material = variants.materialOf(primitive);
         if (material === undefined || readers.has(material)) continue;
         readers.set(material, new MaterialReader(file, links, material));
       }
@@ -95,6 +123,11 @@ async function loadMaterials(
   });
   const wanted = [...readers.values()].flatMap((reader) => reader.wantedImages(textures));
   const images = await textures.load(wanted, links);
-  const { derived } = textures;
-  return new Map([...readers].map(([index, reader]) => [index, reader.build(images, derived)]));
+  const materials = new Map([...readers].map(([index, reader]) => [index, reader.build(images, textures.derived)]));
+
+  const plain: Material = { color: [1, 1, 1], doubleSided: false };
+  // Lines and points are unlit, so in glTF's default white they would be lost on a white page.
+  const plainMarks: Material = { doubleSided: false };
+  return (primitive, mesh) =>
+    materials.get(variants.materialOf(primitive)) ?? (mesh.indices.length > 0 ? plain : plainMarks);
 }

@@ -10,6 +10,8 @@ const DIELECTRIC = 0.04;
 /** Enough linear steps to tell every sRGB byte apart. */
 const LINEAR_STEPS = 4095;
 
+const WHITE_MAP: Texture = { image: { width: 1, height: 1, data: Uint8Array.of(255, 255, 255, 255) } };
+
 export interface SpecularGlossiness {
   readonly diffuse: Vec3;
   readonly specular: Vec3;
@@ -21,10 +23,7 @@ export interface SpecularGlossiness {
 
 export function toMetallicRoughness(input: SpecularGlossiness): Material {
   const { diffuse, specular, glossiness, diffuseMap, specularMap } = input;
-  // A strong specular colour over a diffuse map is an exporter's default far more often than it is metal.
-  if (!specularMap && diffuseMap)
-    return { color: diffuse, colorMap: diffuseMap, metallic: 0, roughness: 1 - glossiness };
-  if (specularMap) return convertMaps(input, specularMap);
+  if (specularMap || diffuseMap) return convertMaps(input, specularMap ?? WHITE_MAP);
   const color = Float64Array.from(diffuse);
   const metallic = solve(color, Float64Array.from(specular));
   return { color: [color[0], color[1], color[2]], metallic, roughness: 1 - glossiness };

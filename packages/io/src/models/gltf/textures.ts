@@ -8,6 +8,9 @@ import { extensionOf, nameOf, type GltfFile } from './file';
 const NEAREST = 9728;
 const WRAP_MODES: Partial<Record<number, WrapMode>> = { 33071: 'clamp', 33648: 'mirror' };
 
+/** Each names an image to take in place of a texture's own. */
+export const IMAGE_EXTENSIONS = ['EXT_texture_webp', 'EXT_texture_avif', 'KHR_texture_basisu'];
+
 interface TextureTransform {
   readonly offset?: unknown;
   readonly rotation?: unknown;
@@ -46,7 +49,9 @@ export function planTexture(
   const sourceIn = (name: string): number | undefined => extensionOf<GLTF.ITexture>(texture, name)?.source;
   // An image that cannot be decoded comes last, and is named in a warning.
   const source =
-    sourceIn('EXT_texture_webp') ?? texture.source ?? Object.keys(texture.extensions ?? {}).map(sourceIn)[0];
+    IMAGE_EXTENSIONS.map(sourceIn).find((index) => index !== undefined) ??
+    texture.source ??
+    Object.keys(texture.extensions ?? {}).map(sourceIn)[0];
   if (source === undefined) {
     file.source.warn(() => `textures[${info.index}]`, 'textures with no image are left out');
     return undefined;

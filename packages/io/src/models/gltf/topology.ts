@@ -1,4 +1,4 @@
-import type { MeshArrays } from '@zb/geometry';
+import type { Mesh } from '@zb/geometry';
 
 enum Mode {
   Points,
@@ -10,9 +10,7 @@ enum Mode {
   TriangleFan,
 }
 
-export interface Topology extends Pick<MeshArrays, 'lines' | 'points'> {
-  readonly indices: Uint32Array;
-}
+type Topology = Pick<Mesh, 'indices' | 'lines' | 'points'>;
 
 /** How many triangles, lines or points so many vertices make. */
 export function elementCount(vertices: number, mode: Mode = Mode.Triangles): number {
