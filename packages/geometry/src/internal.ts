@@ -1,10 +1,11 @@
 // What only the other zb packages use. It may change in any release.
 
-export { DISTORTION_COEFFICIENTS } from './camera/distortion';
 export { findAnimation } from './animation/clip';
 export { placeCamera, placeLight } from './animation/held';
 export { composeTransform, movedNodes, worldMatrices } from './animation/nodes';
 export { poseInSteps, restPose } from './animation/pose';
+export { DISTORTION_COEFFICIENTS } from './camera/distortion';
+export { isParallel } from './camera/fit';
 export { VIEW_NAMES } from './camera/named-views';
 export { checkCameraOptions, placesCamera, PROJECTIONS } from './camera/options';
 export { rayBounds } from './camera/pinhole';

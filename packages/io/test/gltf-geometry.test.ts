@@ -120,6 +120,20 @@ describe('nodes', () => {
     }
     expect([scene.camera, warnings]).toEqual([undefined, [expect.stringContaining('cameras[2]')]]);
   });
+
+  it.each([
+    { type: 'perspective', perspective: { yfov: Math.PI / 2, aspectRatio: 2, znear: 0.5 } },
+    { type: 'orthographic', orthographic: { xmag: 8, ymag: 4, znear: 0, zfar: 9 } },
+  ])("holds the whole of a $type camera's frame in a picture of any shape", async (json) => {
+    const gltf = new Gltf().show();
+    gltf.add('nodes', { camera: gltf.add('cameras', json), translation: [0, 0, 4] });
+    const { scene } = await gltf.read();
+    const corner = (aspect) => {
+      const { view, projection } = fitCamera({ ...scene, camera: scene.cameras[0].camera }, aspect);
+      return transformPoint(projection, transformPoint(view, [8, 4, 0])).slice(0, 2);
+    };
+    expect(rounded([1, 2, 4].map(corner)).join(' ')).toBe('1,0.5 1,1 0.5,1');
+  });
 });
 
 describe('primitives', () => {

@@ -36,9 +36,9 @@ function decomposed(node: RigNode): RigNode {
   return { ...rest, translation: [m[12], m[13], m[14]], rotation: quatFromMatrix(axes), scale };
 }
 
-/** Node to world, for each node. */
-export function worldMatrices(nodes: readonly RigNode[], root?: Mat4): Mat4[] {
-  return foldDown<Mat4>(nodes, (index, parent = root) => {
+/** Node to the space of the roots, for each node. */
+export function worldMatrices(nodes: readonly RigNode[]): Mat4[] {
+  return foldDown<Mat4>(nodes, (index, parent) => {
     const { matrix, translation, rotation, scale } = nodes[index];
     const local = matrix ?? composeTransform(translation, rotation, scale);
     return parent ? multiply(parent, local) : local;

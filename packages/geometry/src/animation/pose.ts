@@ -66,7 +66,8 @@ function effectsOf(rig: Rig, tracks: readonly Track[]): Effects {
 }
 
 function* applyNodes(scene: Scene, rig: Rig, nodes: readonly RigNode[], { moves, deforms }: Effects): Steps<Scene> {
-  const worlds = worldMatrices(nodes, rig.transform);
+  const worlds = worldMatrices(nodes);
+  const inWorld = (matrix: Mat4): Mat4 => (rig.transform ? multiply(rig.transform, matrix) : matrix);
   const shapes = new Shapes(nodes, worlds);
   const instances: Instance[] = [];
   for (const instance of scene.instances) {
@@ -80,11 +81,11 @@ function* applyNodes(scene: Scene, rig: Rig, nodes: readonly RigNode[], { moves,
     const { offset } = binding;
     const own = shape?.transform ?? worlds[binding.node];
     const transform = !offset ? own : binding.skin ? multiply(offset, own) : multiply(own, offset);
-    instances.push({ ...instance, mesh: shape?.mesh ?? instance.mesh, transform });
+    instances.push({ ...instance, mesh: shape?.mesh ?? instance.mesh, transform: inWorld(transform) });
   }
 
   const worldOf = (node: number | undefined): Mat4 | undefined =>
-    node !== undefined && moves(node) ? worlds[node] : undefined;
+    node !== undefined && moves(node) ? inWorld(worlds[node]) : undefined;
   const lights = scene.lights?.map((light, i) => {
     const world = worldOf(rig.lights?.[i]);
     return world ? placeLight(light, world) : light;
@@ -99,7 +100,7 @@ function* applyNodes(scene: Scene, rig: Rig, nodes: readonly RigNode[], { moves,
 
 interface Shape {
   readonly mesh: Mesh;
-  /** Of a skinned mesh, to the world. */
+  /** Of a skinned mesh. */
   readonly transform?: Mat4;
 }
 

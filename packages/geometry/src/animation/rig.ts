@@ -56,7 +56,7 @@ export interface Deformer extends Vertices {
 /** Ties an instance to the rig. */
 export interface Binding {
   readonly node: number;
-  /** From the mesh's space, or the deformer's, to the node's. With a skin, it applies last, in the world. */
+  /** From the mesh's space, or the deformer's, to the node's. With a skin, it applies after the joints. */
   readonly offset?: Mat4;
   readonly deformer?: Deformer;
   /** It needs a deformer with `influences`. Its joints place the mesh, and `node` gives only the morph weights. */

@@ -6,7 +6,7 @@ import type { Influences, Skin, Vertices } from './rig';
 
 export interface SkinnedVertices {
   readonly vertices: Vertices;
-  /** From them to the world. */
+  /** From them to the space of the joints' `worlds`. */
   readonly transform: Mat4;
 }
 

@@ -75,7 +75,9 @@ export function isParallel({ projection, orthoHeight, view, fov }: CameraOptions
 
 function withSceneDefaults(scene: Scene, options: CameraOptions): CameraOptions {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  return { up: scene.up, ...(placesCamera(options) ? {} : scene.camera), ...given };
+  // A height that the caller gives is the picture's.
+  const frame = (options.fov ?? options.orthoHeight) === undefined ? {} : { frameAspect: undefined };
+  return { up: scene.up, ...(placesCamera(options) ? {} : scene.camera), ...frame, ...given };
 }
 
 export function centreOf(scene: Scene): Vec3 {
@@ -95,7 +97,8 @@ function towards(eye: Vec3, target: Vec3, up: Vec3): Mat4 {
 }
 
 function fitPerspective(scene: Scene, aspect: number, rotation: Mat4, slant: Slant, options: CameraOptions): Camera {
-  const height = Math.tan(radians(options.fov ?? (options.eye ? PLACED_FOV : FRAMING_FOV)) / 2);
+  const fov = options.fov ?? (options.eye ? PLACED_FOV : FRAMING_FOV);
+  const height = Math.tan(radians(fov) / 2) * heightening(aspect, options);
   const half: HalfSize = [height * aspect, height];
   const eye =
     options.eye ?? toWorld(rotation, slant, framePerspective(scene, sightAxes(rotation, slant), half, options));
@@ -121,13 +124,18 @@ function fitParallel(scene: Scene, aspect: number, rotation: Mat4, receding: num
 
   // A placed eye looks straight at its target, so the slanted line of sight is hinged there.
   const hinge = options.eye && options.target ? options.target : eye;
-  const top = (options.orthoHeight ?? parallelHeight(scene, axes, hinge, aspect, fillOf(options))) / 2;
+  const given = options.orthoHeight && options.orthoHeight * heightening(aspect, options);
+  const top = (given ?? parallelHeight(scene, axes, hinge, aspect, fillOf(options))) / 2;
   const sides = { left: -top * aspect, right: top * aspect, bottom: -top, top };
   const picturePlane = dot(axes[2], subtract(hinge, eye));
   return {
     view,
     projection: oblique({ ...sides, ...fitClipPlanes(scene, view, undefined, options), picturePlane }, receding),
   };
+}
+
+function heightening(aspect: number, { frameAspect = aspect }: CameraOptions): number {
+  return Math.max(frameAspect / aspect, 1);
 }
 
 function sightAxes(rotation: Mat4, [right, up]: Slant): SightAxes {

@@ -27,6 +27,8 @@ export interface CameraOptions {
   readonly fov?: number;
   /** The height of a parallel view, in model units. */
   readonly orthoHeight?: number;
+  /** The width-to-height ratio of the frame that `fov` or `orthoHeight` is for. A narrower picture still holds all of it. */
+  readonly frameAspect?: number;
   readonly near?: number;
   readonly far?: number;
 }
@@ -48,7 +50,7 @@ export function checkCameraOptions(options: CameraOptions): void {
     const vector = options[key];
     if (vector !== undefined && !isFiniteList(vector, 3)) fail(`The camera's ${key} must be three finite numbers.`);
   }
-  for (const key of ['orthoHeight', 'near', 'far'] as const) {
+  for (const key of ['orthoHeight', 'frameAspect', 'near', 'far'] as const) {
     const value = options[key];
     if (value !== undefined && !(value > 0 && value < Infinity)) {
       fail(`The camera's ${key} must be a finite number above 0, not ${value}.`);

@@ -52,6 +52,7 @@ export function placeScene(scene: Scene, m: Mat4, factor: number): Scene {
     ...scene,
     objects: scene.objects.map((object) => ({ ...object, pose: object.pose ? multiply(m, object.pose) : m })),
     instances: scene.instances.map((instance) => ({ ...instance, transform: multiply(m, instance.transform) })),
+    rig: scene.rig && { ...scene.rig, transform: scene.rig.transform ? multiply(m, scene.rig.transform) : m },
     lights: scene.lights?.map(({ position = [0, 0, 0], direction = [0, 0, -1], intensity = 1, ...light }) => ({
       ...light,
       position: transformPoint(m, position),

@@ -28,12 +28,16 @@ function lensOf({ type, perspective, orthographic }: GLTF.ICamera): CameraOption
   const { znear, zfar } = (type === 'orthographic' ? orthographic : perspective) ?? {};
   const near = isPositive(znear) ? znear : undefined;
   const planes = { ...(near && { near }), ...(isPositive(zfar) && zfar > (near ?? 0) && { far: zfar }) };
+  const frameOf = (frameAspect: unknown): CameraOptions => (isPositive(frameAspect) ? { frameAspect } : {});
   if (type === 'orthographic') {
     const orthoHeight = 2 * Math.abs(orthographic?.ymag ?? 0);
-    return isPositive(orthoHeight) ? { projection: 'orthographic', orthoHeight, ...planes } : undefined;
+    const frame = frameOf((2 * Math.abs(orthographic?.xmag ?? 0)) / orthoHeight);
+    return isPositive(orthoHeight) ? { projection: 'orthographic', orthoHeight, ...frame, ...planes } : undefined;
   }
   const fov = ((perspective?.yfov ?? 0) * 180) / Math.PI;
-  return fov > 0 && fov < 180 ? { projection: 'perspective', fov, ...planes } : undefined;
+  return fov > 0 && fov < 180
+    ? { projection: 'perspective', fov, ...frameOf(perspective?.aspectRatio), ...planes }
+    : undefined;
 }
 
 function isPositive(value: unknown): value is number {
