@@ -29,9 +29,14 @@ function zip64(name, text) {
     name,
     sizes,
   );
-  const end = join('PK\x06\x06', zeros(44), fields([8, entry.length]));
+  const end = join(
+    'PK\x06\x06',
+    fields([8, 44]),
+    zeros(12),
+    fields([8, 1], [8, 1], [8, directory.length], [8, entry.length]),
+  );
   const locator = join('PK\x06\x07', fields([4, 0], [8, entry.length + directory.length], [4, 1]));
-  return join(entry, directory, end, locator, 'PK\x05\x06', zeros(12), fields(all, [2, 0]));
+  return join(entry, directory, end, locator, 'PK\x05\x06', zeros(4), fields(all, all, all, [2, 0]));
 }
 
 it.each([
@@ -119,7 +124,7 @@ it.each([
   [archive(chain(60, 2)), /^limit-exceeded.*1048576/],
   [archive(chain(1100, 1)), /^limit-exceeded.*nesting limit of 1024/],
   [stating(2e9, archive()), /^limit-exceeded.*would unpack to 1908 MiB/],
-  [stating(100, archive(model() + ' '.repeat(1e6))), /^malformed-file.*more than the 100 bytes/],
+  [stating(100, archive(model() + ' '.repeat(1e6))), /^malformed-file.*unpack to the 100 bytes/],
   [archive().slice(0, -30), /^truncated-file/],
   [toBytes('solid cube'), /^malformed-file.*ZIP/],
   [

@@ -189,3 +189,31 @@ it.each([
 ])('refuses %j', async (ending, message) => {
   expect(await failure(read('a.obj', TRIANGLE + ending))).toMatch(message);
 });
+
+describe('a polygon of very many corners', () => {
+  function polygon(count, radiusAt) {
+    const vertices = Array.from({ length: count }, (_, i) => {
+      const angle = (2 * Math.PI * i) / count;
+      return `v ${[Math.cos(angle), Math.sin(angle)].map((value) => (radiusAt(angle) * value).toFixed(6)).join(' ')} 0\n`;
+    });
+    return `${vertices.join('')}f ${vertices.map((_, i) => i + 1).join(' ')}\n`;
+  }
+
+  it('is read if it is convex but for rounding', async () => {
+    const areas = signedAreas(
+      (
+        await read(
+          'a.obj',
+          polygon(200_000, () => 1),
+        )
+      ).scene,
+    );
+    expect(areas).toHaveLength(199_998);
+    expect(areas.reduce((sum, area) => sum + Math.abs(area))).toBeCloseTo(Math.PI, 4);
+  });
+
+  it('is refused if it has a dent', async () => {
+    const dented = polygon(40_000, (angle) => (Math.abs(angle - 1) < 0.05 ? 0.9 : 1));
+    expect(await failure(read('a.obj', dented))).toContain('concaveCorners limit');
+  });
+});

@@ -128,15 +128,24 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
     expect(signedAreas((await read('a.ply', ply(far, FACE))).scene)).toEqual([0.125]);
   });
 
+  it("leaves out a scan's misses, and keeps the colours of the rest", async () => {
+    const columns = 'double x, double y, double z, uchar red, uchar green, uchar blue';
+    const rows = ['NaN NaN NaN 0 0 0', '1 2 3 255 0 0', '0 Infinity 0 0 0 0', '1e39 0 0 0 0 0', '4 5 6 0 0 255'];
+    const { scene, warnings } = await read('a.ply', ply(['vertex', columns, ...rows]));
+    const [{ mesh }] = scene.instances;
+    const points = { ...mesh, indices: mesh.points };
+    expect([perCorner(points, mesh.positions), perCorner(points, mesh.colors)].join(' ')).toBe(
+      '1,2,3,4,5,6 1,0,0,0,0,1',
+    );
+    expect(warnings).toEqual([
+      'a.ply, object "a": 3 faces or points are left out, for coordinates that are not finite.',
+    ]);
+  });
+
   it.each<[Element[], RegExp]>([
     [[SQUARE, ['face', INDICES, '3 0 1 2', '3 0 1 4']], /(line 17|"face", number 2\)): vertex index 4 is out of range/],
     [[SQUARE, ['face', INDICES, '3 0 1 -1']], /vertex index -1 is out of range/],
     [[SQUARE, ['face', 'list char int vertex_indices', '-1']], /a list cannot have -1 entries/],
-    [
-      [['vertex', XYZ, '0 0 0', '0 Infinity 0']],
-      /(line 11|byte \d+ \(element "vertex", number 2\)): a coordinate must be finite/,
-    ],
-    [[['vertex', 'double x, double y, double z', '1e39 0 0']], /a coordinate must be finite/],
     [[['vertex', 'float x, float y', '0 0']], /element "vertex" needs the properties x, y and z/],
     [[SQUARE, ['face', 'list uchar int corners', '3 0 1 2']], /element "face" needs the list vertex_indices/],
   ])('refuses bad contents, case %#', async (elements, message) => {

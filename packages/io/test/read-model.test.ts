@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readModel, type ModelFormat } from '../src';
 import { BINARY_PLY, binaryStl, CORNERS, OBJ, OFF, PLY, STL, TEXT_SAMPLES } from './samples';
-import { failure, join, read, signedAreas, toBytes, worldCorners } from './support';
+import { type Contents, failure, join, read, signedAreas, toBytes, worldCorners } from './support';
 
 describe('choosing the format', () => {
   it('goes by the option, then by the extension in any case', async () => {
@@ -37,7 +37,7 @@ it.each([
   expect((await read(name, contents)).scene).toMatchObject({ objects: [], instances: [] });
 });
 
-const WAYS_TO_SAVE: Record<string, (text: string) => string> = {
+const WAYS_TO_SAVE: Record<string, (text: string) => Contents> = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'lone CR': (text) => text.replaceAll('\n', '\r'),
   'a byte-order mark': (text) => `\ufeff${text}`,
@@ -49,6 +49,9 @@ const WAYS_TO_SAVE: Record<string, (text: string) => string> = {
   'lower case': (text) => text.toLowerCase(),
   'no final newline': (text) => text.trimEnd(),
   'a DOS end mark': (text) => `${text}\x1a`,
+  'trailing NULs': (text) => text + '\0'.repeat(300),
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
   exponents: (text) => text.replaceAll('1.5', '+15.E-001'),
 };
 
@@ -67,9 +70,15 @@ describe.each(Object.entries(TEXT_SAMPLES))('%s', (name, text) => {
     expect(signedAreas((await read(name, far)).scene)).toEqual([0.125, 0.125]);
   });
 
-  it.each(['nan', '-inf', '1.#QNAN', '1e999', '4e38'])('refuses the coordinate %s', async (word) => {
-    expect(await withNumber(word)).toContain(`malformed-file: ${name}, line ${line}: a coordinate must be finite`);
-  });
+  it.each(['nan', '-inf', '1.#QNAN', '1e999', '4e38'])(
+    'loses only the face that has the coordinate %s',
+    async (word) => {
+      const { scene, warnings } = await read(name, text.replace('1.5', word));
+      // Only STL has the rectangle as two faces.
+      expect(worldCorners(scene)).toEqual(name === 'a.stl' ? CORNERS.slice(3) : []);
+      expect(warnings).toEqual([expect.stringContaining('left out, for coordinates that are not finite')]);
+    },
+  );
 
   it.each(['1.2.3', '3.1+e2', '1e', '-', '.', '0x10', '1f', '--1'])('refuses the number %s', async (word) => {
     expect(await withNumber(word)).toBe(
@@ -90,7 +99,6 @@ describe.each(Object.entries(TEXT_SAMPLES))('%s', (name, text) => {
   });
 
   it.each([
-    ['UTF-16', Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['UTF-16', Buffer.from(text, 'utf16le').swap16()],
     ['an HTML', '\n<!DOCTYPE html>\n<html></html>'],
     ['Git LFS', 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n'],

@@ -1,5 +1,7 @@
 import { triangulate, type MeshArrays } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
+import { allFinite, isFiniteVertex } from './finite';
+import { triangulateRoundedConvex } from './rounded-convex';
 import type { Source } from './source';
 
 /** Splitting a polygon costs up to the square of its corners. This much of that makes a step. */
@@ -72,19 +74,26 @@ function* triangulateAll(source: Source, { positions, corners, sizes }: PolygonM
   const indices = new Uint32Array(3 * (corners.length - 2 * sizes.length));
   let [face, from, to] = [0, 0, 0];
   const checkCorners = (): void => source.limit('concaveCorners', sizes[face], `polygon ${face + 1}`);
+  const isFinite = allFinite(positions);
   const step = (): void => {
     for (let cost = 0; face < sizes.length && cost < STEP_COST; from += sizes[face++]) {
       const size = sizes[face];
       cost += size * size;
-      if (size === 3 || (size === 4 && splitsAsFan(positions, corners, from))) {
+      const bad = isFinite ? undefined : corners.subarray(from, from + size).find((v) => !isFiniteVertex(positions, v));
+      if (bad === undefined && (size === 3 || (size === 4 && splitsAsFan(positions, corners, from)))) {
         for (let i = 2; i < size; i++) {
           indices[to++] = corners[from];
           indices[to++] = corners[from + i - 1];
           indices[to++] = corners[from + i];
         }
-      } else {
-        indices.set(triangulate(positions, corners.subarray(from, from + size), checkCorners), to);
-        to += 3 * (size - 2);
+        continue;
+      }
+      const polygon = corners.subarray(from, from + size);
+      const out = indices.subarray(to, (to += 3 * (size - 2)));
+      // Each of its triangles then uses the bad vertex, and is left out with the others that do.
+      if (bad !== undefined) out.fill(bad);
+      else if (!(size > source.limits.concaveCorners && triangulateRoundedConvex(positions, polygon, out))) {
+        out.set(triangulate(positions, polygon, checkCorners));
       }
     }
   };

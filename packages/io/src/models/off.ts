@@ -1,9 +1,10 @@
-import { createScene, type Scene } from '@zb/geometry';
+import type { Scene } from '@zb/geometry';
 import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { assembleMesh, indexOutOfRange, type PolygonMesh } from './assemble';
 import { finiteNormals, flippedUvs, linearColors } from './attributes';
 import { refuseImpostor } from './impostors';
 import { IndexList, TripleList } from './lists';
+import { sceneOfParts } from './objects';
 import type { Source } from './source';
 import { TextScanner } from './text-scanner';
 
@@ -41,7 +42,7 @@ export async function readOff(source: Source): Promise<Scene> {
     text.fail(`there is more than the ${vertexCount} vertices and ${faceCount} faces that the header counts`);
   }
   const mesh = await runSteps(assembleMesh(source, { ...vertices, ...faces }), source.signal);
-  return createScene(vertexCount > 0 ? [{ name: source.stem, mesh }] : []);
+  return sceneOfParts(source, vertexCount > 0 ? [{ name: source.stem, mesh }] : []);
 }
 
 /** The keyword is optional. */
@@ -72,7 +73,7 @@ function* readVertices(text: TextScanner, count: number, layout: Layout): Steps<
   yield* inPieces(count, (start, end) => {
     for (let i = start; i < end; i++) {
       if (!text.seekWord()) text.truncated(`the header counts ${count} vertices, but only ${i} follow`);
-      text.position(positions);
+      text.triple(positions);
       if (layout.normals) text.triple(normals);
       if (!text.hasWord()) continue;
       const rest = restOfLine(text);

@@ -1,6 +1,6 @@
 import type { Limits } from '@zb/geometry';
 import { quote } from '../quote';
-import { COORDINATE_RULE, isCoordinate } from './attributes';
+import { asUtf8, decodeText } from '../text';
 import { Bit, Byte } from './byte';
 import type { TripleList } from './lists';
 import type { Source } from './source';
@@ -16,10 +16,15 @@ const POWERS_OF_TEN = Float64Array.from({ length: FAST_RANGE + 1 }, (_, power) =
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?(?=$|#)/i;
 /** As C libraries print them, Microsoft's "1.#QNAN" and "-1.#IND00" included. */
-const NOT_FINITE = /^[+-]?(nan(\(\w*\)|q)?|inf(inity)?|1\.#[a-z]+\d*(e[+-]?\d+)?)$/i;
+export const NOT_FINITE = /^[+-]?(nan(\(\w*\)|q)?|inf(inity)?|1\.#[a-z]+\d*(e[+-]?\d+)?)$/i;
 const UNFINISHED_NUMBER = /^[+-]?[\d.]*(e[+-]?)?$/i;
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+/** A file's code page is unknown, so names that read alike may differ. */
+export interface Name {
+  readonly text: string;
+  /** A character for each byte, to match it by. */
+  readonly key: string;
+}
 
 /** The end of the file reads as the end of a line. */
 function byteAt(bytes: Uint8Array, at: number): number {
@@ -49,9 +54,11 @@ export class TextScanner {
     { continuesLines = false } = {},
   ) {
     this.continuesLines = continuesLines;
-    const { bytes } = source;
-    const last = bytes.at(-1);
-    this.bytes = last === Byte.DosEndOfFile || last === 0 ? bytes.subarray(0, -1) : bytes;
+    const bytes = asUtf8(source.bytes);
+    // Files are padded to a block's size with these.
+    let end = bytes.length;
+    while (bytes[end - 1] === 0 || bytes[end - 1] === Byte.DosEndOfFile) end--;
+    this.bytes = bytes.subarray(0, end);
     const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
     if (hasByteOrderMark) this.at = 3;
   }
@@ -138,15 +145,16 @@ export class TextScanner {
   }
 
   /** The rest of the line, with single spaces. Names such as "Box #2" are common, so only a lone `#` ends it. */
-  name(): string {
-    let name = '';
-    while (name.length < LONGEST_TEXT && (this.hasWord() || this.peek() === Byte.Hash)) {
-      const word = this.takeText();
-      if (word === '#') break;
-      name += ` ${word}`;
+  name(): Name {
+    const bytes: number[] = [];
+    while (bytes.length < LONGEST_TEXT && (this.hasWord() || this.peek() === Byte.Hash)) {
+      const word = this.takeBytes();
+      if (word.length === 1 && word[0] === Byte.Hash) break;
+      if (bytes.length > 0) bytes.push(Byte.Space);
+      bytes.push(...word);
     }
     this.skipLine();
-    return name.trim();
+    return { text: decodeText(Uint8Array.from(bytes)), key: String.fromCharCode(...bytes) };
   }
 
   /** The rest of the line as it is written, since a path may hold any character. */
@@ -154,7 +162,7 @@ export class TextScanner {
     this.hasWord();
     const start = this.at;
     this.skipLine();
-    return decoder.decode(this.bytes.slice(start, Math.min(this.at, start + LONGEST_TEXT))).trim();
+    return decodeText(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT))).trim();
   }
 
   /** The next number on this line, to within a few units in the last place of a float64. It may not be finite. */
@@ -168,13 +176,6 @@ export class TextScanner {
     const { numbers } = this;
     this.scanNumbers(3);
     list.push(numbers[0], numbers[1], numbers[2]);
-  }
-
-  /** Like `triple`, for numbers that must be fit for coordinates. */
-  position(list: TripleList): void {
-    const { numbers, at } = this;
-    this.triple(list);
-    if (!(isCoordinate(numbers[0]) && isCoordinate(numbers[1]) && isCoordinate(numbers[2]))) this.badPosition(at);
   }
 
   /** A whole number, 0 or more. */
@@ -268,13 +269,6 @@ export class TextScanner {
     this.at = at;
   }
 
-  private badPosition(start: number): never {
-    this.at = start;
-    while (isCoordinate(this.number())) start = this.at;
-    this.at = start;
-    this.fail(`${COORDINATE_RULE}, but this one is ${quote(this.word())}`);
-  }
-
   private unusualNumber(): number {
     if (!this.hasWord()) this.expected('a number');
     const start = this.at;
@@ -287,9 +281,13 @@ export class TextScanner {
   }
 
   private takeText(): string {
+    return decodeText(this.takeBytes());
+  }
+
+  private takeBytes(): Uint8Array {
     const start = this.at;
     this.skipWord();
-    return decoder.decode(this.bytes.slice(start, Math.min(this.at, start + LONGEST_TEXT)));
+    return this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT));
   }
 
   /** Where the line goes on, if the backslash at `backslash` continues it. */

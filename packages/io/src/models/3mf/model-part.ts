@@ -1,11 +1,9 @@
-import type { Steps } from '@zb/geometry/internal';
 import { identity, type Mat4 } from '@zb/math';
 import { quote } from '../../quote';
 import { indexOutOfRange } from '../assemble';
-import { COORDINATE_RULE, isCoordinate } from '../attributes';
 import { IndexList, TripleList } from '../lists';
 import type { Source } from '../source';
-import type { Archive } from './archive';
+import type { ZipArchive } from '../zip';
 import { PropertyGroups, type Property } from './properties';
 import { XmlReader, type Attributes } from './xml';
 
@@ -60,7 +58,7 @@ export class ModelPart {
     this.groups = new PropertyGroups(this.xml);
   }
 
-  read(archive: Archive): Steps {
+  read(archive: ZipArchive): Promise<void> {
     return this.xml.read(
       archive,
       (name, attributes) => this.open(name, attributes),
@@ -104,11 +102,11 @@ export class ModelPart {
 
   private addVertex({ positions }: ObjectResource, attributes: Attributes): void {
     const { xml } = this;
-    const x = xml.number(attributes.x, 'x');
-    const y = xml.number(attributes.y, 'y');
-    const z = xml.number(attributes.z, 'z');
-    if (!(isCoordinate(x) && isCoordinate(y) && isCoordinate(z))) xml.fail(COORDINATE_RULE);
-    positions.push(x, y, z);
+    positions.push(
+      xml.coordinate(attributes.x, 'x'),
+      xml.coordinate(attributes.y, 'y'),
+      xml.coordinate(attributes.z, 'z'),
+    );
   }
 
   private addTriangle(object: ObjectResource, { v1, v2, v3, pid, p1, p2, p3 }: Attributes): void {

@@ -1,15 +1,16 @@
 // The 3D Manufacturing Format, with the 3MF Consortium's materials and production extensions.
 
 import type { Part, Scene } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { checkSignal } from '@zb/geometry/internal';
 import { identity, multiply, scale, type Mat4 } from '@zb/math';
 import { refuseImpostor } from '../impostors';
 import { sceneOfObjects, type NamedParts } from '../objects';
 import type { Source } from '../source';
 import type { TextureLoader } from '../textures/loader';
-import { Archive, partKey } from './archive';
+import { ZipArchive } from '../zip';
 import { MeshMaker } from './meshes';
 import { ModelPart, type ObjectResource, type Reference, type Tally } from './model-part';
+import { partKey } from './part-name';
 import { loadTextures } from './textures';
 import { XmlReader } from './xml';
 
@@ -29,10 +30,10 @@ interface Assembly {
 
 export async function read3mf(source: Source, textures: TextureLoader): Promise<Scene> {
   if (source.bytes[0] !== 0x50) refuseImpostor(source);
-  const archive = new Archive(source);
+  const archive = await ZipArchive.open(source, partKey);
   const assembler = new Assembler(source, archive);
-  const { items, metresPerUnit } = await runSteps(assembler.root(), source.signal);
-  const build = await runSteps(assembler.assembleAll(items, 1), source.signal);
+  const { items, metresPerUnit } = await assembler.root();
+  const build = await assembler.assembleAll(items, 1);
   source.limit('instances', total(build, 'size'), 'build');
   source.limit('triangles', total(build, 'triangles'), 'build');
 
@@ -60,14 +61,14 @@ function total(children: Assembly['children'], count: 'size' | 'triangles'): num
   return children.reduce((sum, { assembly }) => sum + assembly[count], 0);
 }
 
-function* rootPath(source: Source, archive: Archive): Steps<string> {
+async function rootPath(source: Source, archive: ZipArchive): Promise<string> {
   let root: string | undefined;
   if (archive.has(RELATIONSHIPS)) {
-    yield* new XmlReader(source, RELATIONSHIPS).read(archive, (name, { Type, Target }) => {
+    await new XmlReader(source, RELATIONSHIPS).read(archive, (name, { Type, Target }) => {
       if (name === 'Relationship' && Type?.endsWith('/3dmodel')) root ??= Target;
     });
   }
-  root ??= archive.names.find((name) => /^3d\/[^/]+\.model$/.test(name));
+  root ??= archive.names.find((name) => /^3d\/[^/]+\.model$/.test(partKey(name)));
   return root ?? source.fail('malformed-file', 'directory', 'the archive holds no 3D model');
 }
 
@@ -80,34 +81,34 @@ class Assembler {
 
   constructor(
     private readonly source: Source,
-    private readonly archive: Archive,
+    private readonly archive: ZipArchive,
   ) {}
 
-  *root(): Steps<ModelPart> {
-    return yield* this.part(yield* rootPath(this.source, this.archive));
+  async root(): Promise<ModelPart> {
+    return await this.part(await rootPath(this.source, this.archive));
   }
 
   /** The limit on nesting bounds this recursion. */
-  *assembleAll(references: readonly Reference[], depth: number): Steps<Assembly['children']> {
+  async assembleAll(references: readonly Reference[], depth: number): Promise<Assembly['children']> {
     const children = [];
     for (const reference of references) {
-      children.push({ assembly: yield* this.assemble(reference, depth), transform: reference.transform });
+      children.push({ assembly: await this.assemble(reference, depth), transform: reference.transform });
     }
     return children;
   }
 
-  private *part(path: string): Steps<ModelPart> {
+  private async part(path: string): Promise<ModelPart> {
     const known = this.parts.get(partKey(path));
     if (known) return known;
     const part = new ModelPart(this.source, path, this.tally);
     this.parts.set(partKey(path), part);
-    yield* part.read(this.archive);
+    await part.read(this.archive);
     return part;
   }
 
-  private *assemble({ path, id, place }: Reference, depth: number): Steps<Assembly> {
+  private async assemble({ path, id, place }: Reference, depth: number): Promise<Assembly> {
     const { source, assemblies } = this;
-    const { objects, metresPerUnit } = yield* this.part(path);
+    const { objects, metresPerUnit } = await this.part(path);
     const object = objects.get(id) ?? source.fail('malformed-file', place, `there is no object ${id}`);
     const known = assemblies.get(object);
     if (!known && assemblies.has(object))
@@ -115,8 +116,9 @@ class Assembler {
     source.limit('nesting', depth + (known?.height ?? 0), place);
     if (known) return known;
 
+    await checkSignal(source.signal);
     assemblies.set(object, undefined);
-    const children = yield* this.assembleAll(object.components, depth + 1);
+    const children = await this.assembleAll(object.components, depth + 1);
     const height = children.reduce((most, { assembly }) => Math.max(most, assembly.height + 1), 0);
     const triangles = object.corners.length / 3 + total(children, 'triangles');
     const assembly = { id, object, metresPerUnit, children, size: 1 + total(children, 'size'), triangles, height };

@@ -3,13 +3,14 @@ import type { Vec3 } from '@zb/math';
 import { quotePath } from '../../quote';
 import { linearToSrgb } from '../attributes';
 import type { ImageLink, TextureLoader } from '../textures/loader';
-import { partKey, type Archive } from './archive';
+import type { ZipArchive } from '../zip';
+import { partKey } from './part-name';
 import type { ObjectResource } from './model-part';
 import type { TextureResource } from './properties';
 
 /** Those that the objects' triangles use. */
 export async function loadTextures(
-  archive: Archive,
+  archive: ZipArchive,
   objects: Iterable<ObjectResource>,
   loader: TextureLoader,
 ): Promise<Map<TextureResource, Texture>> {

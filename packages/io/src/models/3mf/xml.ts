@@ -1,9 +1,10 @@
 import { SaxesParser } from 'saxes';
 import type { Limits } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
 import { printable, quote, quotePath } from '../../quote';
+import { decoderFor } from '../../text';
 import type { Source } from '../source';
-import type { Archive } from './archive';
+import { NOT_FINITE } from '../text-scanner';
+import type { ZipArchive } from '../zip';
 
 export type Attributes = Readonly<Partial<Record<string, string>>>;
 
@@ -16,7 +17,11 @@ export class XmlReader {
     private readonly part: string,
   ) {}
 
-  *read(archive: Archive, open: (name: string, attributes: Attributes) => void, close?: (name: string) => void): Steps {
+  async read(
+    archive: ZipArchive,
+    open: (name: string, attributes: Attributes) => void,
+    close?: (name: string) => void,
+  ): Promise<void> {
     const { parser } = this;
     const local = (name: string): string => name.slice(name.indexOf(':') + 1);
     let depth = 0;
@@ -32,9 +37,9 @@ export class XmlReader {
       this.fail(`the XML is not well formed: ${printable(message.replace(/^[\d:]+ |\.$/g, '').slice(0, 100))}`),
     );
     let decoder: TextDecoder | undefined;
-    yield* archive.stream(this.part, (piece) => {
+    await archive.stream(this.part, (piece) => {
       if (piece.length === 0) return;
-      decoder ??= new TextDecoder(piece[0] === 0xff ? 'utf-16le' : piece[0] === 0xfe ? 'utf-16be' : 'utf-8');
+      decoder ??= decoderFor(piece);
       parser.write(decoder.decode(piece, { stream: true }));
     });
     parser.close();
@@ -51,6 +56,13 @@ export class XmlReader {
   number(text: string | undefined, what: string): number {
     const value = Number(text);
     return Number.isFinite(value) && (value !== 0 || text?.trim()) ? value : this.expected('a number', what, text);
+  }
+
+  /** Unlike `number`, it may not be finite. */
+  coordinate(text: string | undefined, what: string): number {
+    const value = Number(text);
+    if (value) return value;
+    return NOT_FINITE.test(text?.trim() ?? '') ? NaN : this.number(text, what);
   }
 
   index(text: string | undefined, what: string): number {

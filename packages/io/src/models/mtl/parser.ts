@@ -1,6 +1,7 @@
 // Wavefront's MTL, with the PBR statements that Blender and others write.
 
 import { quote } from '../../quote';
+import { decodeText } from '../../text';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';
 
@@ -33,7 +34,7 @@ export function parseMtl(source: Source): Map<string, MaterialStatements> {
   refuseImpostor(source);
   const materials = new Map<string, MaterialStatements>();
   let current: MaterialStatements | undefined;
-  const lines = new TextDecoder().decode(source.bytes).split(/\r\n?|\n/);
+  const lines = decodeText(source.bytes).split(/\r\n?|\n/);
   for (let index = 0; index < lines.length; index++) {
     const place = `line ${index + 1}`;
     let line = lines[index].trim();

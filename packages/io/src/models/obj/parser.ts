@@ -63,7 +63,7 @@ export class ObjParser {
   private readVertex(): void {
     const { text } = this;
     const { positions, colors } = this.contents;
-    text.position(positions);
+    text.triple(positions);
     if (!text.hasWord()) return;
     const red = text.number();
     if (!text.hasWord()) return;
@@ -138,9 +138,9 @@ export class ObjParser {
     if (text.accept('s')) return text.skipWords();
     if (text.accept('l')) return this.readPolyline();
     if (text.accept('p')) return this.readPoints();
-    if (text.accept('o')) return this.rename(text.name(), '');
-    if (text.accept('g')) return this.rename(this.object, text.name());
-    if (text.accept('usemtl')) return this.useMaterial(text.name());
+    if (text.accept('o')) return this.rename(text.name().text, '');
+    if (text.accept('g')) return this.rename(this.object, text.name().text);
+    if (text.accept('usemtl')) return this.useMaterial(text.name().text);
     if (text.accept('mtllib')) return void this.contents.libraries.add(text.rest());
 
     const start = text.at;

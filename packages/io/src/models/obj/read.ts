@@ -1,8 +1,9 @@
-import { createScene, type Part, type Scene } from '@zb/geometry';
+import type { Part, Scene } from '@zb/geometry';
 import { runSteps, type Steps } from '@zb/geometry/internal';
 import { assembleMesh, gather } from '../assemble';
 import { finiteNormals, flippedUvs, guessWhite, linearColors } from '../attributes';
 import { refuseImpostor } from '../impostors';
+import { sceneOfParts } from '../objects';
 import type { SideFiles } from '../side-files';
 import type { Source } from '../source';
 import { TextScanner } from '../text-scanner';
@@ -22,11 +23,14 @@ export async function readObj(source: Source, textures: TextureLoader, files: Si
   const onlyVertices = runs.length === 0 && positions.count > 0 && !contents.freeForm;
   const parts = await runSteps((onlyVertices ? pointCloud : partsOf)(source, contents), source.signal);
   const used = new Set(runs.map(({ material }) => material));
-  if (libraries.size === 0 && ![...used].some(Boolean)) return createScene(parts);
+  if (libraries.size === 0 && ![...used].some(Boolean)) return sceneOfParts(source, parts);
 
   const { readMaterials } = await import('../mtl/read');
   const materials = await readMaterials(source, libraries, used, textures, files);
-  return createScene(parts.map((part, i) => ({ ...part, material: materials.get(runs[i]?.material) })));
+  return sceneOfParts(
+    source,
+    parts.map((part, i) => ({ ...part, material: materials.get(runs[i]?.material) })),
+  );
 }
 
 function* pointCloud(source: Source, { positions, normals, colors }: ObjContents): Steps<Part[]> {

@@ -1,10 +1,11 @@
-import { createScene, type MeshArrays, type Scene } from '@zb/geometry';
+import type { MeshArrays, Scene } from '@zb/geometry';
 import { runSteps, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
-import { COORDINATE_RULE, finiteNormals, flippedUvs, isCoordinate, linearColors } from '../attributes';
+import { finiteNormals, flippedUvs, linearColors } from '../attributes';
 import { refuseImpostor } from '../impostors';
 import { IndexList, TripleList } from '../lists';
+import { sceneOfParts } from '../objects';
 import type { Source } from '../source';
 import { TextScanner } from '../text-scanner';
 import type { TextureLoader } from '../textures/loader';
@@ -31,11 +32,11 @@ export async function readPly(source: Source, textures: TextureLoader): Promise<
   const body =
     encoding === 'ascii' ? new TextBody(text) : new BinaryBody(source, text.at, encoding === 'binary_little_endian');
   const mesh = await runSteps(new PlyReader(source, body, elements).read(), source.signal);
-  if (!mesh) return createScene([]);
+  if (!mesh) return sceneOfParts(source, []);
   const colorMap = await readTexture(source, textureFiles, mesh.uvs !== undefined, textures);
   // Scans that hold both have the same colours in each, so the two are not multiplied.
   const look = colorMap ? { mesh: { ...mesh, colors: undefined }, material: { colorMap } } : { mesh };
-  return createScene([{ name: source.stem, ...look }]);
+  return sceneOfParts(source, [{ name: source.stem, ...look }]);
 }
 
 /** Colours as the file has them, and the value of white if their type tells it. */
@@ -107,9 +108,6 @@ class PlyReader {
     const color = colorColumns(element, this.vertexColors);
     const uv = UV_NAMES.map((names) => columnsOf(element, names)).find(Boolean);
     yield* this.forEachRecord(element, (row) => {
-      for (const column of position) {
-        if (!isCoordinate(row[column])) this.fail(`${COORDINATE_RULE}, but this one is ${row[column]}`);
-      }
       pushColumns(this.positions, row, position);
       if (normal) pushColumns(this.normals, row, normal);
       if (color) pushColumns(this.vertexColors.values, row, color);

@@ -1,7 +1,7 @@
 import type { Part } from '@zb/geometry';
 import { inPieces, type Steps } from '@zb/geometry/internal';
-import { COORDINATE_RULE } from '../attributes';
 import type { Source } from '../source';
+import { paletteOf, withFacetColors } from './colors';
 import { SharedVertices } from './shared-vertices';
 
 export const TITLE_BYTES = 80;
@@ -11,8 +11,7 @@ const HEADER_BYTES = TITLE_BYTES + 4;
 const TRIANGLE_BYTES = 50;
 const NORMAL_BYTES = 12;
 const CORNER_BYTES = 12;
-/** A float32 with all these bits set is infinite, or not a number. */
-const EXPONENT_BITS = 0x7f800000;
+const SPARE_AT = NORMAL_BYTES + 3 * CORNER_BYTES;
 
 function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -22,9 +21,11 @@ function offsetOf(triangle: number): number {
   return HEADER_BYTES + TRIANGLE_BYTES * triangle;
 }
 
-/** Whether the file is exactly as long as its header says. */
+/** Whether the file is exactly as long as its header says. An exporter that streams its triangles leaves the count at 0. */
 export function hasBinarySize(bytes: Uint8Array): boolean {
-  return bytes.length >= HEADER_BYTES && bytes.length === offsetOf(viewOf(bytes).getUint32(TITLE_BYTES, true));
+  if (bytes.length < HEADER_BYTES) return false;
+  const count = viewOf(bytes).getUint32(TITLE_BYTES, true);
+  return count === 0 ? (bytes.length - HEADER_BYTES) % TRIANGLE_BYTES === 0 : bytes.length === offsetOf(count);
 }
 
 export function* readBinaryStl(source: Source): Steps<Part[]> {
@@ -34,27 +35,23 @@ export function* readBinaryStl(source: Source): Steps<Part[]> {
   if (count === 0) return [];
   const vertices = new SharedVertices(3 * count);
   const indices = new Uint32Array(3 * count);
-  const coordinate = (at: number): number => {
-    const bits = view.getInt32(at, true);
-    return (bits & EXPONENT_BITS) === EXPONENT_BITS ? badCoordinate(source, at) : bits;
-  };
+  const coordinate = (at: number): number => view.getInt32(at, true);
+  const spareBits = (triangle: number): number => view.getUint16(offsetOf(triangle) + SPARE_AT, true);
+  const firstBits = spareBits(0);
+  let isEven = true;
   yield* inPieces(count, (start, end) => {
     for (let triangle = start; triangle < end; triangle++) {
       for (let corner = 0, at = offsetOf(triangle) + NORMAL_BYTES; corner < 3; corner++, at += CORNER_BYTES) {
         indices[3 * triangle + corner] = vertices.add(coordinate(at), coordinate(at + 4), coordinate(at + 8));
       }
+      if (spareBits(triangle) !== firstBits) isEven = false;
     }
   });
-  return [{ name: source.stem, mesh: { positions: vertices.positions(), indices } }];
-}
-
-function badCoordinate(source: Source, at: number): never {
-  const place = `byte ${at} (triangle ${Math.floor((at - HEADER_BYTES) / TRIANGLE_BYTES) + 1})`;
-  source.fail(
-    'malformed-file',
-    place,
-    `${COORDINATE_RULE}, but this one is ${viewOf(source.bytes).getFloat32(at, true)}`,
-  );
+  const [name, positions] = [source.stem, vertices.positions()];
+  const palette = paletteOf(source.bytes.subarray(0, TITLE_BYTES), isEven);
+  if (!isEven) return [{ name, mesh: yield* withFacetColors(positions, indices, spareBits, palette) }];
+  const color = palette(firstBits);
+  return [{ name, mesh: { positions, indices }, material: color && { color } }];
 }
 
 function readCount(source: Source, view: DataView): number {
@@ -63,11 +60,12 @@ function readCount(source: Source, view: DataView): number {
     source.truncated(`byte ${length}`, `the header of a binary STL takes ${HEADER_BYTES} bytes`);
   const count = view.getUint32(TITLE_BYTES, true);
   const room = Math.floor((length - HEADER_BYTES) / TRIANGLE_BYTES);
+  if (hasBinarySize(source.bytes)) return room;
   if (count > room) source.truncated(`byte ${length}`, `the header counts ${count} triangles, but only ${room} follow`);
   if (count < room) {
     const place = `byte ${offsetOf(count)}`;
     const problem = `the header counts ${count} triangles, but there is room for ${room}`;
-    // An exporter that is stopped early never comes back to fill in the count.
+    // An exporter that is stopped early leaves both the count and its last triangle unwritten.
     if (count === 0) source.fail('malformed-file', place, `${problem}. Export the model again`);
     source.warn(() => place, `${problem}; the rest of the file is left out`);
   }

@@ -1,0 +1,28 @@
+import { getBOMEncoding } from '@zb/vendor/text';
+
+/** For text that comes in pieces, of which `start` is the first. It is UTF-8, unless a byte-order mark says UTF-16. */
+export function decoderFor(start: Uint8Array): TextDecoder {
+  return new TextDecoder(getBOMEncoding(start) ?? 'utf-8');
+}
+
+/** What is not valid becomes a replacement character. */
+export function decodeText(bytes: Uint8Array): string {
+  // Browsers do not decode shared memory.
+  return decoderFor(bytes).decode(bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
+}
+
+/** Well below the longest string. */
+const PIECE_BYTES = 2 ** 24;
+
+/** For readers that scan bytes. Only UTF-16 is converted; other bytes stay as they are, valid or not. */
+export function asUtf8(bytes: Uint8Array): Uint8Array {
+  const decoder = decoderFor(bytes);
+  if (decoder.encoding === 'utf-8') return bytes;
+  const utf8 = new Uint8Array(3 * Math.ceil(bytes.length / 2));
+  let length = 0;
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+    const piece = decoder.decode(bytes.slice(at, at + PIECE_BYTES), { stream: true });
+    length += new TextEncoder().encodeInto(piece, utf8.subarray(length)).written;
+  }
+  return utf8.subarray(0, length);
+}
