@@ -15,7 +15,7 @@ const offBox = (point) => Math.abs(Math.max(...point.map((value, i) => Math.max(
 
 // Off-centre, with unequal focal lengths.
 const GIVEN = JSON.stringify({
-  ...{ fl_x: 83.7, fl_y: 66.1, cx: 27.3, cy: 26.9, w: 64, h: 48 },
+  ...{ fl_y: 66.1, cx: 27.3, cy: 26.9, w: 64, h: 48 },
   frames: [
     {
       transform_matrix: [
@@ -24,6 +24,7 @@ const GIVEN = JSON.stringify({
         [-0.6, -0.224, 0.768, 6.6],
         [0, 0, 0, 1],
       ],
+      fl_x: 83.7,
     },
     {
       transform_matrix: [
@@ -145,7 +146,7 @@ test('a camera file gives the size, and --size scales its lenses', async () => {
 
 test.each([
   [2, '--view iso --save-cameras c --camera-format colmap', /colmap cannot hold a parallel camera/],
-  [1, '--cameras bent.json', /bent\.json, frame 0: .*lens distortion/],
+  [1, '--cameras bent.json', /bent\.json, frame 0: .*latlong/],
   [2, '--cameras given.json --size 50x50', /stretch/],
   [2, '--cameras given.json --fov 50', /--cameras.*--fov/],
   [2, '--cameras given.json --save-cameras given.json', /also read by --cameras/],
@@ -157,7 +158,7 @@ test.each([
   const { zb, list } = project({
     'box.obj': BOX,
     'given.json': GIVEN.replace('-2]', '-9]').replace('-3]', '-8]'),
-    'bent.json': GIVEN.replace('{', '{"p1":0.1,'),
+    'bent.json': GIVEN.replace('{', '{"latlong":true,'),
   });
   expect(await zb(`render box.obj ${flags}`)).toMatchObject({ status, stderr: expect.stringMatching(message) });
   expect(list('.')).toEqual(['bent.json', 'box.obj', 'given.json']);

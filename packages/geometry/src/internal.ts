@@ -21,7 +21,6 @@ export { FaceCorners } from './scene/corners';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
 export { hiddenInstances, withoutHidden } from './scene/parts';
 export { faceCount } from './scene/scene';
-export { applyNormalization } from './scene/transform';
 export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
 export { culledFaces, culledWinding } from './screen/culling';
 export { clipToScreen, forEachPlacement, projectMesh, worldToScreen, type Placement } from './screen/project';

@@ -1,4 +1,4 @@
-export type { CameraFile, CameraFrame, NamedCamera } from './cameras/camera';
+export type { CameraFile, CameraFrame, NamedCamera, ObjectPose } from './cameras/camera';
 export {
   CAMERA_FORMATS,
   readCameras,

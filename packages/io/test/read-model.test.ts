@@ -18,7 +18,7 @@ describe('choosing the format', () => {
 
   it.each([OBJ, 'solid advice\nfor all', 'off we go', 'plywood', ''])('does not guess at %j', async (contents) => {
     expect(await failure(read('a.txt', contents))).toBe(
-      'unknown-format: a.txt: unknown model format. Use one of: .glb, .gltf, .obj, .stl, .ply, .off, .3mf.',
+      'unknown-format: a.txt: unknown model format. Use one of: .glb, .gltf, .obj, .stl, .ply, .off, .3mf, .scene.json.',
     );
   });
 

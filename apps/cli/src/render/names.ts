@@ -29,6 +29,7 @@ const CAMERA_FILES = {
   nerfstudio: ['transforms.json'],
   colmap: ['cameras.txt', 'images.txt', 'points3D.txt'],
   bop: ['scene_camera.json'],
+  blender: ['transforms_train.json'],
 };
 
 export function namesOutput(flags: RenderFlags): boolean {

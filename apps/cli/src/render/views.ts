@@ -55,19 +55,19 @@ export async function surveyViews(flags: RenderFlags, { within }: Confinement = 
   const read = await readCameraFile(flags.cameras, { size, within });
   const cameras = read.cameras.map((camera) => ({ ...camera, ...(flags.isSizeGiven && resized(camera, size)) }));
   const guessed = `${flags.cameras} does not hold the size of its pictures, so ${size.width}x${size.height} is taken. Give --size.`;
-  const warnings = read.hasSize || flags.isSizeGiven ? [] : [guessed];
+  const warnings = [...read.warnings, ...(read.hasSize || flags.isSizeGiven ? [] : [guessed])];
   return { count: cameras.length, sizes: cameras, file: { ...read, cameras }, warnings };
 }
 
 /** The same view at another resolution. */
-function resized({ fx, fy, cx, cy, width, height, view }: PinholeCamera, size: Size): PinholeCamera {
+function resized({ fx, fy, cx, cy, width, height, ...rest }: PinholeCamera, size: Size): PinholeCamera {
   const [across, down] = [size.width / width, size.height / height];
   if (Math.min(Math.abs(across * height - size.height), Math.abs(down * width - size.width)) >= 1) {
     throw new UsageError(
       `--size ${size.width}x${size.height} would stretch the ${width}x${height} pictures of --cameras. Keep their shape, or leave it out.`,
     );
   }
-  return { view, fx: fx * across, fy: fy * down, cx: cx * across, cy: cy * down, ...size };
+  return { ...rest, fx: fx * across, fy: fy * down, cx: cx * across, cy: cy * down, ...size };
 }
 
 /** One at a time, since fitting a camera takes a pass over the model. */

@@ -46,7 +46,9 @@ export function composeScene(entries: readonly PlacedModel[], options: ComposeOp
   const lights = placed.flatMap((each) => each.lights);
   return {
     objects: placed.map(({ object }) => object),
-    instances: placed.flatMap(({ instances }, i) => instances.map((instance) => ({ ...instance, object: i + 1 }))),
+    instances: placed.flatMap(({ instances }, i) =>
+      instances.map((instance) => ({ ...instance, binding: undefined, object: i + 1 })),
+    ),
     up: options.up ?? (ups.size === 1 ? models[0].up : undefined),
     ...(lights.length > 0 && { lights }),
     metresPerUnit,

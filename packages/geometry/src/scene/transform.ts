@@ -27,8 +27,7 @@ export function normalizeScene(scene: Scene): NormalizedScene {
   return { scene: applyNormalization(scene, transform), transform };
 }
 
-/** For another pose of a scene that has been normalized. */
-export function applyNormalization(scene: Scene, transform: Mat4): Scene {
+function applyNormalization(scene: Scene, transform: Mat4): Scene {
   const factor = transform[0];
   const move = ({ eye, target, near, far, orthoHeight, ...rest }: CameraOptions): CameraOptions => ({
     ...rest,

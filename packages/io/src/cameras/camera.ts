@@ -1,19 +1,35 @@
 // What the camera formats share.
 
-import type { PinholeCamera } from '@zb/geometry';
+import { ZbError, type Distortion, type PinholeCamera } from '@zb/geometry';
 import { checkImageSize } from '@zb/geometry/internal';
 import { determinant, multiply, scaling, transpose, type Mat4 } from '@zb/math';
 import { isCoordinate } from '../models/attributes';
 import type { Source } from '../models/source';
+import { printable } from '../quote';
 
 export interface NamedCamera extends PinholeCamera {
   /** The picture that it belongs to. In BOP, the image id. */
   readonly name: string;
+  /** The picture's number, where the format has one. */
+  readonly id?: number;
+  /** What BOP's `scene_gt.json` lists for the picture, in its order. */
+  readonly objects?: readonly ObjectPose[];
 }
+
+export interface ObjectPose {
+  /** BOP's `obj_id`. */
+  readonly model: number;
+  /** Model to world. */
+  readonly pose: Mat4;
+}
+
+export type Lens = Omit<PinholeCamera, 'view'>;
 
 export interface CameraFrame extends NamedCamera {
   /** The file that holds its z along the camera axis. */
   readonly depthName?: string;
+  /** That file's own scale, for BOP. */
+  readonly depthScale?: number;
 }
 
 export interface CameraFile {
@@ -45,6 +61,29 @@ export function textOf(source: Source): string {
   return new TextDecoder().decode(source.bytes);
 }
 
+export function jsonOf(source: Source): unknown {
+  const text = textOf(source);
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    const reason = printable((cause as Error).message);
+    throw new ZbError('malformed-file', `${source.label} is not valid JSON: ${reason}.`, { cause });
+  }
+}
+
+/** `model` is one of COLMAP's names. With no coefficient but 0, only a fisheye bends lines. */
+export function distortionOf(model: string, coefficients: Record<string, number>): { distortion?: Distortion } {
+  const terms = Object.fromEntries(Object.entries(coefficients).filter(([, value]) => value !== 0));
+  if (model.endsWith('FISHEYE')) return { distortion: { model: 'fisheye', ...terms } };
+  return Object.keys(terms).length ? { distortion: { model: 'opencv', ...terms } } : {};
+}
+
+/** The frames' own ids if each has another, or else their places in the list. */
+export function idsOf(frames: readonly NamedCamera[], first: number): number[] {
+  const own = new Set(frames.flatMap(({ id }) => id ?? []));
+  return own.size === frames.length ? [...own] : frames.map((_, index) => first + index);
+}
+
 export function textFile(name: string, lines: readonly string[]): CameraFile {
   return { name, bytes: new TextEncoder().encode(`${lines.join('\n')}\n`) };
 }
@@ -69,14 +108,18 @@ export class Place {
     this.source.fail('malformed-file', this.name, problem);
   }
 
-  /** For what is sound in its format, but is no pinhole camera. */
+  /** For what is sound in its format, but is no camera that zb draws. */
   refuse(what: string): never {
-    this.source.fail('unknown-format', this.name, `zb draws only pinhole cameras, and this one has ${what}`);
+    this.source.fail(
+      'unknown-format',
+      this.name,
+      `zb draws pinhole, OpenCV and fisheye cameras, and this one has ${what}`,
+    );
   }
 
-  refuseDistortion(name: string, values: unknown): void {
-    if (values === undefined || values === null || [values].flat().every((value) => value === 0)) return;
-    this.refuse(`lens distortion (${name} is not 0). Undistort the cameras first`);
+  id(name: string, value: unknown): number {
+    if (typeof value !== 'number' || value !== value >>> 0) this.fail(`${name} must be a whole number from 0`);
+    return value;
   }
 
   number(name: string, value: unknown): number {
@@ -97,7 +140,14 @@ export class Place {
     return list as number[];
   }
 
-  checkLens({ fx, fy, cx, cy, width, height }: Omit<PinholeCamera, 'view'>): void {
+  /** Three or four rows of four. */
+  pose(name: string, value: unknown): Mat4 {
+    const m = transpose([...this.numbers(name, value, 16, 12), 0, 0, 0, 1].slice(0, 16));
+    this.checkRigid(name, m);
+    return m;
+  }
+
+  checkLens({ fx, fy, cx, cy, width, height }: Lens): void {
     if (![fx, fy].every((focal) => focal >= 1e-3 && focal <= 1e9))
       this.fail('the focal lengths must be from 0.001 to 1e9 pixels');
     if (![cx, cy].every((centre) => Math.abs(centre) <= 1e9)) this.fail('cx and cy must be within ±1e9 pixels');
@@ -109,9 +159,9 @@ export class Place {
   }
 
   /** With a scale, depth would not be in the model's units. */
-  checkRigid(name: string, m: Mat4): void {
+  checkRigid(name: string, m: Mat4, tolerance = ROTATION_TOLERANCE): void {
     const square = multiply(transpose(m), m);
-    const turnsOnly = [0, 1, 2, 5, 6, 10].every((i) => Math.abs(square[i] - Number(i % 5 === 0)) < ROTATION_TOLERANCE);
+    const turnsOnly = [0, 1, 2, 5, 6, 10].every((i) => Math.abs(square[i] - Number(i % 5 === 0)) < tolerance);
     if (m[3] || m[7] || m[11] || m[15] !== 1) this.fail(`the last row of ${name} must be 0, 0, 0, 1. Write it by rows`);
     if (!turnsOnly || determinant(m) < 0) this.fail(`${name} scales, shears or mirrors, which no camera does`);
   }

@@ -3,25 +3,36 @@ import { readObj } from './obj/read';
 import { isOff, readOff } from './off';
 import { isPly } from './ply/header';
 import { readPly } from './ply/read';
+import type { ReadPart } from './scene-file';
 import type { SideFiles } from './side-files';
 import type { Source } from './source';
 import { isStl, readStl } from './stl/read';
 import type { TextureLoader } from './textures/loader';
 
-export const MODEL_FORMATS = ['glb', 'gltf', 'obj', 'stl', 'ply', 'off', '3mf'] as const;
+export const MODEL_FORMATS = ['glb', 'gltf', 'obj', 'stl', 'ply', 'off', '3mf', 'scene.json'] as const;
 
 /** Also the format's extension. */
 export type ModelFormat = (typeof MODEL_FORMATS)[number];
 
 interface Reader {
-  read(source: Source, textures: TextureLoader, files: SideFiles, variant?: string): Scene | Promise<Scene>;
+  read(
+    source: Source,
+    textures: TextureLoader,
+    files: SideFiles,
+    variant: string | undefined,
+    readPart: ReadPart,
+  ): Scene | Promise<Scene>;
   /** Whether the contents can be of no other format. */
   recognize?(source: Source): boolean;
 }
 
-const readGltf: Reader['read'] = async (...input) => (await import('./gltf/read')).readGltf(...input);
+const readGltf: Reader['read'] = async (source, textures, files, variant) =>
+  (await import('./gltf/read')).readGltf(source, textures, files, variant);
 
 const read3mf: Reader['read'] = async (source, textures) => (await import('./3mf/read')).read3mf(source, textures);
+
+const readScene: Reader['read'] = async (source, _textures, files, _variant, readPart) =>
+  (await import('./scene-file')).readSceneFile(source, files, readPart);
 
 /** A ZIP archive lists its entries at its end. */
 function is3mf({ bytes }: Source): boolean {
@@ -43,11 +54,12 @@ export const READERS: Record<ModelFormat, Reader> = {
   ply: { read: readPly, recognize: isPly },
   off: { read: readOff, recognize: isOff },
   '3mf': { read: read3mf, recognize: is3mf },
+  'scene.json': { read: readScene, recognize: startsLike(/^(\xef\xbb\xbf)?\s*\{.*"objects"\s*:\s*\[/s) },
 };
 
 export function detectFormat(source: Source): ModelFormat {
   const format =
-    MODEL_FORMATS.find((name) => name === source.extension) ??
+    MODEL_FORMATS.find((name) => `${source.stem}.${source.extension}`.toLowerCase().endsWith(`.${name}`)) ??
     MODEL_FORMATS.find((name) => READERS[name].recognize?.(source));
   if (format) return format;
   const extensions = MODEL_FORMATS.map((name) => `.${name}`).join(', ');

@@ -61,6 +61,10 @@ export async function readModelWith(
       new TextureLoader(source, files, decodeAll, choice),
       files,
       variant,
+      (part, path, folder) => {
+        const below: FileFinder = { find: (side) => finder.find(/^([a-z]:)?\//i.test(side) ? side : folder + side) };
+        return readModelWith(part, { name: path, textures: choice, limits, signal }, below, decodeAll);
+      },
     );
     if (variant !== undefined) checkVariant(source, variant, scene.variants ?? []);
     // Each reader refuses sooner, by the counts that it comes to first.
