@@ -4,7 +4,7 @@ export default [
   // CommonJS, which Node starts sooner. It loads only the command that is named, and that as an ES module.
   { ...program(['src/main.ts']), format: ['cjs'], clean: false },
   {
-    ...program(['src/commands/*.ts', 'src/batch/child.ts', 'src/batch/watchdog.ts']),
+    ...program(['src/commands/*.ts', 'src/batch/child.ts', 'src/batch/watchdog.ts', 'src/render/thread.ts']),
     esbuildOptions: (options) => void (options.entryNames = '[dir]-[name]'),
     clean: ['!main.cjs'],
   },

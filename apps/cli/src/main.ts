@@ -1,8 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
+import { STOPPED } from './stop';
 import { printError } from './terminal';
 
 const [FAILED, WRONG_USAGE] = [1, 2];
+/** By an error's code. */
+const STATUSES = new Map<unknown, number>([
+  ['invalid-option', WRONG_USAGE],
+  ['stopped', STOPPED],
+]);
 
 /** Each has a module of its name in `commands`. */
 const COMMANDS: Readonly<Record<string, string>> = {
@@ -53,7 +59,6 @@ run().catch((error: unknown) => {
     process.exitCode = error.exitCode && WRONG_USAGE;
   } else {
     printError(withFlagNames(error instanceof Error ? error.message : String(error)));
-    const isUsage = (error as { code?: unknown }).code === 'invalid-option';
-    process.exitCode = isUsage ? WRONG_USAGE : FAILED;
+    process.exitCode = STATUSES.get((error as { code?: unknown }).code) ?? FAILED;
   }
 });

@@ -39,20 +39,13 @@ export function modelName(source: string): string {
 
 export async function loadModel(
   source: string,
-  {
-    assets,
-    threads,
-    camera,
-    variant,
-    within,
-    workingFolder,
-  }: ModelFlags & Pick<ReadModelFileOptions, 'within' | 'workingFolder'>,
+  { assets, threads, camera, variant, within, onRead }: ModelFlags & Pick<ReadModelFileOptions, 'within' | 'onRead'>,
   textures: TextureChoice = 'none',
 ): Promise<ModelFile> {
   const [, name, size] = BUILT_IN.exec(source) ?? [];
   const model =
     name === undefined
-      ? await readModelFile(source, { assets, threads, textures, variant, within, workingFolder })
+      ? await readModelFile(source, { assets, threads, textures, variant, within, onRead })
       : {
           scene: builtInScene(name.toLowerCase(), size === undefined ? undefined : Number(size)),
           warnings: [],

@@ -11,9 +11,13 @@ function asText(text: string): string {
   );
 }
 
-export function printError(message: string): void {
+export function errorLine(message: string): string {
   // A Redis URL in the wrong place is quoted like any other argument.
-  console.error(`zb: ${asText(message).replace(/(rediss?:\/\/)\S*@/gi, '$1')}`);
+  return `zb: ${asText(message).replace(/(rediss?:\/\/)\S*@/gi, '$1')}`;
+}
+
+export function printError(message: string): void {
+  console.error(errorLine(message));
 }
 
 export function printWarning(message: string): void {

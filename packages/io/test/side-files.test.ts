@@ -66,12 +66,15 @@ describe('side files', () => {
     },
   );
 
-  it('may come from below the working folder', async () => {
+  it('do not come from below the working folder', async () => {
     put('maps/t.png');
     await readMapped('../maps/t.png');
     const script = `const { readModelFile } = await import('${new URL('../dist/node.js', import.meta.url)}');
-      console.log((await readModelFile('model/a.obj')).files.at(0));`;
-    expect(run('module', script, root)).toBe(`${join(root, 'maps/t.png')}\n`);
+      console.log(JSON.stringify(await readModelFile('model/a.obj'), ['files', 'warnings']));`;
+    expect(JSON.parse(run('module', script, root))).toEqual({
+      files: [join(root, 'model/a.mtl')],
+      warnings: [expect.stringMatching(/outside.*--assets/)],
+    });
   });
 
   it('refuses a glTF whose buffer is outside, and options that cannot be used', async () => {

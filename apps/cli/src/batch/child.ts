@@ -1,11 +1,13 @@
 // A process that draws one model after another for a `Pool`.
 
 import { Worker } from 'node:worker_threads';
-import { ZbError } from '@zb/geometry';
+import type { FileAccess } from '@zb/io/node';
 import { Device } from '@zb/runtime';
 import { renderModel, setUp } from '../render/job';
+import { realPathOf } from '../same-file';
 import type { Reply, Request } from './pool';
-import { hashText, stampOf, watch } from './stamps';
+import { saveOutputs } from './save';
+import { pathFrom, stampOfInput, stampOnDisk, type Stamp } from './stamps';
 import { failed, headingOf, type DoneRecord } from './task';
 
 // Ctrl-C and service managers signal every process of a group. The parent decides what stops.
@@ -29,22 +31,26 @@ process.on('message', async (request: Request) => {
 });
 
 async function perform({ task, within }: Request): Promise<DoneRecord> {
-  const { model, source, out, workingFolder, flags } = task;
+  const { model, source, out, flags } = task;
   const start = performance.now();
   const warnings: string[] = [];
-  const hasChanged = watch(source);
-  const { written, dependencies } = await renderModel(source, await setUp({ ...flags, threads: 1 }, { within }), {
+  // The stamps are of the bytes that were read, so that whatever changes meanwhile is drawn by the next run.
+  const read = new Map<string, Stamp>();
+  const access: FileAccess = {
+    within,
+    onRead: (path, ...found) => void (read.has(path) || read.set(path, stampOfInput(out, path, ...found))),
+  };
+  let outputs: Stamp[] = [];
+  const { sideFiles, missing } = await renderModel(source, await setUp({ ...flags, threads: 1 }, access), {
+    ...access,
     naming: { model, folder: out },
     warn: (text) => warnings.push(text),
-    tag: hashText(model),
+    save: async (files) => void (outputs = await saveOutputs(task, files, { within })),
     device,
-    workingFolder,
-    within,
   });
-  const [inputs, outputs] = [[source, ...dependencies], written].map((paths) =>
-    paths.map((path) => stampOf(out, path)),
-  );
-  if (hasChanged()) throw new ZbError('file-access', `${source} changed while it was being drawn.`);
+  const inputs = [...read.values(), ...missing.map((path) => ({ path: pathFrom(out, path) }))];
+  const realPaths = new Set([...read.keys()].map(realPathOf));
+  for (const path of sideFiles) if (!realPaths.has(path)) inputs.push(await stampOnDisk(out, path));
   const milliseconds = Math.round(performance.now() - start);
   return { ...headingOf(task), status: 'done', milliseconds, warnings, inputs, outputs };
 }

@@ -1,6 +1,6 @@
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import type { RenderFlags } from '../render/flags';
-import { filesOf, planFiles } from '../render/names';
+import { filesOf, planFiles, type PlannedFile } from '../render/names';
 import { asTyped, OUTPUT_FLAGS } from '../render/outputs';
 import { UsageError } from '../terminal';
 import type { FoundModel } from './inputs';
@@ -11,22 +11,26 @@ const MAX_FILES = 10_000_000;
 /** Where disks usually take `A.png` and `a.png` for one file. */
 const IGNORES_CASE = ['darwin', 'win32'].includes(process.platform);
 
-/** Refuses names that leave `out` or that two files share. Gives the folders that will be written to. */
-export function checkOutputs(
-  models: readonly FoundModel[],
-  flags: RenderFlags,
-  out: string,
-  views: number,
-): Set<string> {
+const keyOf = (path: string): string => (IGNORES_CASE ? normalize(path.normalize().toLowerCase()) : normalize(path));
+
+export interface OutputPlan {
+  /** The model that will write a path below `out`. */
+  writerOf(path: string): FoundModel | undefined;
+  /** The folders that a model writes to. */
+  foldersOf(model: FoundModel): Set<string>;
+}
+
+/** Refuses names that leave `out` or that two files share. */
+export function planOutputs(models: readonly FoundModel[], flags: RenderFlags, out: string, views: number): OutputPlan {
   for (const flag of [...OUTPUT_FLAGS, 'saveCameras' as const]) {
     if (isAbsolute(flags[flag] ?? ''))
       throw new UsageError(`${asTyped(flag)} ${flags[flag]}: give a name below --out.`);
   }
-  const folders = new Set<string>();
+  const filesFor = ({ model }: FoundModel): PlannedFile[] => filesOf(planFiles(flags, { model, folder: '.' }, views));
   const writers = new Map<string, FoundModel>();
   const near = (path: string): string => relative('.', path);
   for (const found of models) {
-    const files = filesOf(planFiles(flags, { model: found.model, folder: '.' }, views));
+    const files = filesFor(found);
     if (files.length * models.length > MAX_FILES) {
       throw new UsageError(
         `${files.length * models.length} files are past the limit of ${MAX_FILES}. Split the batch.`,
@@ -34,7 +38,7 @@ export function checkOutputs(
     }
     for (const { flag, path } of files) {
       if (path.split(sep)[0] === '..') throw new UsageError(`${asTyped(flag)} ${path}: give a name below --out.`);
-      const key = IGNORES_CASE ? path.normalize().toLowerCase() : path;
+      const key = keyOf(path);
       const other = writers.get(key);
       if (other === found) throw new UsageError(`${asTyped(flag)} ${flags[flag]}: another output has that name.`);
       if (other) {
@@ -45,8 +49,10 @@ export function checkOutputs(
         );
       }
       writers.set(key, found);
-      folders.add(resolve(out, dirname(path)));
     }
   }
-  return folders;
+  return {
+    writerOf: (path) => writers.get(keyOf(path)),
+    foldersOf: (found) => new Set(filesFor(found).map(({ path }) => resolve(out, dirname(path)))),
+  };
 }

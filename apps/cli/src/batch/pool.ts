@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { availableParallelism, totalmem } from 'node:os';
 import type { Confinement } from '@zb/io/node';
-import type { MachineFlags } from '../commands/batch';
+import type { MachineFlags } from './flags';
 import { failed, type Failure, type ModelRecord, type Runner, type Task } from './task';
 
 export interface Request extends Confinement {
@@ -34,18 +34,21 @@ export class Pool {
     this.memoryLimit = memoryLimit ? memoryLimit * MEBIBYTE : machine / 2;
   }
 
-  /** It does not reject: a failure is a record. */
-  run(request: Request): Promise<ModelRecord> {
+  /** It does not reject: a failure is a record. `signal` ends the child. */
+  run(request: Request, signal?: AbortSignal): Promise<ModelRecord> {
     const { task } = request;
     const [child = this.start()] = this.idle;
     this.idle.delete(child);
     return new Promise((resolve) => {
       let lastWords = '';
       let isLate = false;
-      const timer = setTimeout(() => (isLate = child.kill('SIGKILL')), Math.min(1000 * task.timeout, FOREVER_MS));
+      const stop = (): void => void (isLate = child.kill('SIGKILL'));
+      const timer = setTimeout(stop, Math.min(1000 * task.timeout, FOREVER_MS));
+      signal?.addEventListener('abort', stop);
       const listen = (text: Buffer): void => void (lastWords = (lastWords + text).slice(-16384));
       const finish = (record: ModelRecord): void => {
         clearTimeout(timer);
+        signal?.removeEventListener('abort', stop);
         child.off('message', onReply).off('close', onEnd).stderr?.off('data', listen);
         resolve(record);
       };
@@ -101,10 +104,17 @@ export function localRunner(flags: MachineFlags): Runner {
     signal.addEventListener('abort', () => void pool.close());
     let next = 0;
     const work = async (): Promise<void> => {
+      let recording: Promise<void> | undefined;
       while (next < tasks.length && !signal.aborted) {
-        const record = await pool.run({ task: tasks[next++] });
-        if (!signal.aborted || record.status === 'done') finish(record);
+        const task = tasks[next++];
+        const record = await pool.run({ task });
+        // The child starts on its next model while this one is recorded.
+        await recording;
+        if (signal.aborted && record.status === 'failed') break;
+        recording = finish(task, record);
+        recording.catch(() => (next = tasks.length));
       }
+      await recording;
     };
     try {
       await Promise.all(Array.from({ length: Math.min(pool.size, tasks.length) }, work));

@@ -1,66 +1,58 @@
-import { printError, printProgress, printWarning } from '../terminal';
+import type { MultiBar, SingleBar } from 'cli-progress';
+import { errorLine, printProgress } from '../terminal';
 import type { ModelRecord } from './task';
-
-const BAR_WIDTH = 24;
-const REDRAW_MS = 100;
-
-export function duration(seconds: number): string {
-  if (seconds < 100) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
-  return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
-}
 
 /** A bar on a terminal, and a line for each model elsewhere. Failures and warnings get lines in both. */
 export class Progress {
-  private readonly start = performance.now();
-  private readonly timer: NodeJS.Timeout | undefined;
+  private readonly bar?: SingleBar;
   private ended = 0;
   private failed = 0;
 
-  constructor(private readonly total: number) {
-    if (process.stderr.isTTY && process.env.TERM !== 'dumb') this.timer = setInterval(() => this.draw(), REDRAW_MS);
+  static async start(total: number): Promise<Progress> {
+    if (!total || !process.stderr.isTTY || process.env.TERM === 'dumb') return new Progress(total);
+    const { MultiBar, Presets } = await import('cli-progress');
+    const format = '{bar}  {value}/{total}{failures}  ETA {eta_formatted}';
+    // `linewrap` cuts the line to fit, and leaves alone the terminal's modes, which a kill could not restore.
+    const options = {
+      format,
+      barsize: 24,
+      etaBuffer: 200,
+      linewrap: true,
+      clearOnComplete: true,
+      gracefulExit: false,
+      forceRedraw: true,
+    };
+    // Only a MultiBar can print lines above itself.
+    return new Progress(total, new MultiBar(options, Presets.shades_classic));
+  }
+
+  private constructor(
+    private readonly total: number,
+    private readonly display?: MultiBar,
+  ) {
+    this.bar = display?.create(total, 0, { failures: '' });
   }
 
   add(record: ModelRecord): void {
     this.ended++;
-    if (!this.timer) printProgress(`[${this.ended}/${this.total}] ${record.status} ${record.model}`);
-    if (record.status === 'done') return record.warnings.forEach((text) => this.warn(`${record.model}: ${text}`));
-    this.failed++;
-    this.erase();
-    printError(`${record.model}: ${record.error.message}`);
+    if (record.status === 'failed') this.failed++;
+    if (this.bar) this.bar.update(this.ended, { failures: this.failed ? `  ${this.failed} failed` : '' });
+    else printProgress(`[${this.ended}/${this.total}] ${record.status} ${record.model}`);
+    if (record.status === 'done') record.warnings.forEach((text) => this.warn(`${record.model}: ${text}`));
+    else this.tell(`${record.model}: ${record.error.message}`);
   }
 
   warn(text: string): void {
-    this.erase();
-    printWarning(text);
+    this.tell(`warning: ${text}`);
   }
 
   close(): void {
-    clearInterval(this.timer);
-    this.erase();
+    this.display?.update();
+    this.display?.stop();
   }
 
-  private erase(): void {
-    if (!this.timer) return;
-    process.stderr.cursorTo(0);
-    process.stderr.clearLine(1);
-  }
-
-  private draw(): void {
-    const { ended, failed, total } = this;
-    const rate = (1000 * ended) / (performance.now() - this.start);
-    const parts = [
-      '█'.repeat(Math.floor((BAR_WIDTH * ended) / total)).padEnd(BAR_WIDTH, '░'),
-      `${ended}/${total}`,
-      failed && `${failed} failed`,
-      ended && `${rate.toFixed(1)}/s  ${duration((total - ended) / rate)} left`,
-    ];
-    this.erase();
-    // A line that wraps could not be erased.
-    process.stderr.write(
-      parts
-        .filter(Boolean)
-        .join('  ')
-        .slice(0, (process.stderr.columns || 80) - 1),
-    );
+  private tell(message: string): void {
+    if (this.display) this.display.log(`${errorLine(message)}\n`);
+    else console.error(errorLine(message));
   }
 }

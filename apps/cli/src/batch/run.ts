@@ -1,123 +1,129 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { availableParallelism } from 'node:os';
+import { relative, resolve } from 'node:path';
+import { setImmediate as turn } from 'node:timers/promises';
 import { removeTemporaries } from '@zb/io/node';
-import type { BatchFlags } from '../commands/batch';
-import type { RenderFlags } from '../render/flags';
+import { hashText } from '../hash';
+import type { Farm } from '../queue/farm';
 import { setUp } from '../render/job';
 import { hasManyViews, namesOutput } from '../render/names';
-import { STOPPED, stopSignal } from '../stop';
-import { printJson, printProgress, printWarning } from '../terminal';
-import { findModels } from './inputs';
-import { checkOutputs } from './plan';
+import { catchStop, STOPPED, StoppedError } from '../stop';
+import { printWarning } from '../terminal';
+import type { BatchFlags } from './flags';
+import { History } from './history';
+import { findModels, LEADS_OUTSIDE, type Survey } from './inputs';
+import { renderFlagsOf, sharedPart } from './options';
+import { planOutputs, type OutputPlan } from './plan';
 import { localRunner } from './pool';
-import { duration, Progress } from './progress';
+import { Progress } from './progress';
 import { RecordFile } from './records';
-import { hashText, pathFrom } from './stamps';
-import { FORMAT_VERSION, isUpToDate, type FailedRecord, type Task } from './task';
+import { printSummary, type Summary } from './summary';
+import { failed, tagOf, type FailedRecord, type ModelRecord, type Task } from './task';
 
-const MAX_LISTED = 10;
+interface Batch extends Survey {
+  readonly shared: Omit<Task, 'model' | 'source'>;
+  readonly plan: OutputPlan;
+  readonly farm?: Farm;
+}
 
 export async function runBatch(inputs: readonly string[], given: BatchFlags): Promise<void> {
   const start = performance.now();
-  const { out, timeout, force, queue, threads, memoryLimit, json, ...rest } = given;
+  const batch = await prepare(inputs, given);
+  const stop = catchStop();
+  try {
+    const summary = await perform(batch, given, stop.signal);
+    printSummary(summary, (performance.now() - start) / 1000, given.json);
+    if (summary.left) process.exitCode = STOPPED;
+    else if (summary.failures.length) process.exitCode = 1;
+  } catch (error) {
+    throw stop.signal.aborted ? new StoppedError('Stopped. Run the same command to do the rest.') : error;
+  } finally {
+    batch.farm?.close();
+    stop.release();
+  }
+}
+
+/** What would fail for every model is refused once, here, before anything is written. */
+async function prepare(inputs: readonly string[], given: BatchFlags): Promise<Batch> {
+  const { out, timeout, queue } = given;
+  const rest = renderFlagsOf(given);
   const output = hasManyViews(rest) ? '{model}/{view}.png' : '{model}.png';
   const flags = namesOutput(rest) ? rest : { ...rest, output };
-
-  // What would fail for every model is refused once, here.
   const { views, warnings } = await setUp(flags);
   for (const folder of flags.assets ?? []) {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`--assets ${folder}: there is no such folder.`);
   }
-  const models = await findModels(inputs);
-  const folders = checkOutputs(models, flags, out, views.count);
+  const survey = await findModels(inputs, flags.assets);
+  const plan = planOutputs(survey.models, flags, out, views.count);
   warnings.forEach(printWarning);
+  for (const { path, reason } of survey.skipped) printWarning(`${path} is skipped: ${reason}.`);
   const farm = queue === undefined ? undefined : await (await import('../queue/farm')).Farm.connect(queue);
-
-  const records = new RecordFile(out);
-  const shared = { ...sharedPart(flags, resolve(out)), timeout };
-  const failures: FailedRecord[] = [];
-  let done = 0;
-  let upToDate: number;
-  let signal: AbortSignal;
-  try {
-    const earlier = await records.tidy();
-    const tasks = models
-      .map((model) => ({ ...shared, ...model }))
-      .filter((task) => force || !isUpToDate(task, earlier.get(task.model)));
-    earlier.clear();
-    upToDate = models.length - tasks.length;
-
-    signal = stopSignal();
-    const progress = new Progress(tasks.length);
-    const run = farm?.runner({ force, warn: (text) => progress.warn(text) }) ?? localRunner({ threads, memoryLimit });
-    await run(
-      tasks,
-      (record) => {
-        records.add(record);
-        progress.add(record);
-        if (record.status === 'done') done++;
-        else failures.push(record);
-      },
-      signal,
-    ).finally(() => progress.close());
-  } finally {
-    farm?.close();
-  }
-
-  // Workers elsewhere go on with what they hold.
-  if (!(farm && signal.aborted)) {
-    const tags = new Set(models.map(({ model }) => hashText(model)));
-    for (const folder of folders) await removeTemporaries(folder, tags);
-  }
-  await records.tidy();
-
-  const left = models.length - upToDate - done - failures.length;
-  const summary = { models: models.length, done, upToDate, failed: failures.length, left };
-  printSummary(summary, failures, records.path, (performance.now() - start) / 1000);
-  if (json) {
-    printJson({
-      ...summary,
-      failures: failures.map(({ model, error }) => ({ model, ...error })),
-      records: records.path,
-    });
-  }
-  if (left) process.exitCode = STOPPED;
-  else if (failures.length) process.exitCode = 1;
+  return { ...survey, shared: { ...sharedPart(flags, resolve(out)), timeout }, plan, farm };
 }
 
-function sharedPart(flags: RenderFlags, out: string): Omit<Task, 'model' | 'source' | 'timeout'> {
-  const withPaths = (change: (path: string) => string): RenderFlags => ({
-    ...flags,
-    assets: flags.assets?.map(change),
-    mask: flags.mask && change(flags.mask),
-    cameras: flags.cameras && change(flags.cameras),
-  });
-  // Neither the order of the flags nor the working folder changes an output, and only a camera file minds a default size.
-  const telling = { ...withPaths((path) => pathFrom(out, path)), isSizeGiven: flags.cameras && flags.isSizeGiven };
-  const entries = Object.entries(telling).filter(([, value]) => value !== undefined);
-  const options = hashText(JSON.stringify(entries.sort(([a], [b]) => (a < b ? -1 : 1))));
+async function perform(batch: Batch, given: BatchFlags, signal: AbortSignal): Promise<Summary> {
+  const { models, outside, skipped, shared, plan, farm } = batch;
+  const { out, force = false, threads = availableParallelism(), memoryLimit } = given;
+  const records = new RecordFile(out, signal);
+  const history = await History.of(await records.tidy(), shared, plan, signal);
+  const all = models.map((model) => ({ ...shared, ...model }));
+  const tasks: Task[] = [];
+  for (const task of all) {
+    const outstanding = await history.outstanding(task, force || outside.has(task.source), signal);
+    if (outstanding) tasks.push(outstanding);
+    await turn(0, { signal });
+  }
+
+  const progress = await Progress.start(tasks.length);
+  const waiting = new Set(tasks);
+  const failures = new Map<Task, FailedRecord>();
+  const finish = async (task: Task, record: ModelRecord): Promise<void> => {
+    await history.settle(task, record, (settled) => records.add(settled));
+    waiting.delete(task);
+    if (record.status === 'failed') failures.set(task, record);
+    progress.add(record);
+  };
+  const run = farm?.runner({ force, warn: (text) => progress.warn(text) }) ?? localRunner({ threads, memoryLimit });
+  try {
+    for (const task of tasks.filter(({ source }) => outside.has(source))) {
+      const message = `Cannot read ${relative('.', task.source)}: ${LEADS_OUTSIDE}.`;
+      await finish(task, failed(task, { code: 'file-access', message }));
+    }
+    await run([...waiting], finish, signal);
+  } finally {
+    progress.close();
+  }
+
+  if (!signal.aborted) {
+    await sweep(all, plan, signal);
+    await records.tidy();
+  } else if (!farm) {
+    // Tasks are taken in order. Workers elsewhere go on with what they hold.
+    await sweep([...[...waiting].slice(0, threads), ...failures.keys()], plan);
+  }
   return {
-    version: FORMAT_VERSION,
-    out,
-    workingFolder: process.cwd(),
-    flags: withPaths((path) => resolve(path)),
-    options,
+    models: models.length,
+    done: tasks.length - waiting.size - failures.size,
+    upToDate: models.length - tasks.length,
+    left: waiting.size,
+    failures: [...failures.values()],
+    skipped,
+    records: records.path,
   };
 }
 
-function printSummary(
-  { models, done, upToDate, failed, left }: Record<'models' | 'done' | 'upToDate' | 'failed' | 'left', number>,
-  failures: readonly FailedRecord[],
-  records: string,
-  seconds: number,
-): void {
-  const counts = `${done} done, ${upToDate} up to date, ${failed} failed${left ? `, ${left} left` : ''}`;
-  printProgress(
-    `${models} ${models === 1 ? 'model' : 'models'} in ${duration(seconds)}: ${counts}. Records: ${records}`,
-  );
-  const names = failures.slice(0, MAX_LISTED).map(({ model }) => model);
-  if (failed)
-    printProgress(`Failed: ${names.join(', ')}${failed > MAX_LISTED ? ` and ${failed - MAX_LISTED} more` : ''}`);
-  if (left) printProgress('Stopped. Run the same command to do the rest.');
+/** Removes the temporaries of children that were killed, in this run or an earlier one. */
+async function sweep(tasks: readonly Task[], plan: OutputPlan, signal?: AbortSignal): Promise<void> {
+  const [tags, folders] = [new Set<string>(), new Set<string>()];
+  for (const task of tasks) {
+    // The second is how the first release tagged them.
+    tags.add(tagOf(task)).add(hashText(task.model));
+    for (const folder of [task.out, ...plan.foldersOf(task)]) folders.add(folder);
+    await turn(0, { signal });
+  }
+  for (const folder of folders) {
+    signal?.throwIfAborted();
+    await removeTemporaries(folder, tags);
+  }
 }

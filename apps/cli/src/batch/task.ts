@@ -1,22 +1,25 @@
 // One model of a batch: what is asked, and the record of what came of it. Both are plain JSON.
 
+import { hashText } from '../hash';
 import type { RenderFlags } from '../render/flags';
 import type { FoundModel } from './inputs';
-import { isUnchanged, pathFrom, type Stamp } from './stamps';
+import { pathFrom, type Stamp } from './stamps';
 
-/** Of tasks and of records. It rises when an older zb would misread them. */
-export const FORMAT_VERSION = 1;
+// Each rises when an older zb would misread what has it.
+export const TASK_VERSION = 2;
+export const RECORD_VERSION = 1;
 
 /** Its paths are absolute, but for the templates of the outputs. */
 export interface Task extends FoundModel {
   readonly version: number;
   readonly out: string;
-  readonly workingFolder: string;
   readonly flags: RenderFlags;
   /** A hash of the flags. */
   readonly options: string;
   /** In seconds. */
   readonly timeout: number;
+  /** The files that earlier runs wrote where this one will. */
+  readonly earlier?: readonly Stamp[];
 }
 
 export interface Failure {
@@ -29,6 +32,8 @@ interface Heading {
   readonly model: string;
   readonly options: string;
   readonly source: string;
+  /** Outputs of earlier runs that had gone stale. */
+  readonly removed?: readonly string[];
 }
 
 export interface DoneRecord extends Heading {
@@ -49,21 +54,19 @@ export type ModelRecord = DoneRecord | FailedRecord;
 /** Does the tasks, and calls `finish` once for each that ends before `signal` aborts. */
 export type Runner = (
   tasks: readonly Task[],
-  finish: (record: ModelRecord) => void,
+  finish: (task: Task, record: ModelRecord) => Promise<void>,
   signal: AbortSignal,
 ) => Promise<void>;
 
 export function headingOf({ model, options, out, source }: Task): Heading {
-  return { version: FORMAT_VERSION, model, source: pathFrom(out, source), options };
+  return { version: RECORD_VERSION, model, source: pathFrom(out, source), options };
 }
 
 export function failed(task: Task, error: Failure): FailedRecord {
   return { ...headingOf(task), status: 'failed', error };
 }
 
-/** Whether doing the task again would change nothing. */
-export function isUpToDate(task: Task, record: ModelRecord | undefined): record is DoneRecord {
-  if (record?.status !== 'done' || record.options !== task.options) return false;
-  const stamps = [...record.inputs, ...record.outputs];
-  return record.source === headingOf(task).source && stamps.every((stamp) => isUnchanged(task.out, stamp));
+/** Marks the task's temporary files and its claim. */
+export function tagOf(task: Task): string {
+  return hashText(JSON.stringify(headingOf(task)));
 }

@@ -50,7 +50,7 @@ function addPaperFlags(command: Command): Command {
         .argParser(ratio)
         .conflicts(['orthoHeight', 'fov']),
     )
-    .addOption(choice('--units <unit>', 'what one unit of the model is, unless its file says', UNITS))
+    .addOption(choice('--units <unit>', 'what one unit of the model is (default: what its file says)', UNITS))
     .option('--pen <width>', 'in mm on paper, otherwise in pixels (default: 0.35 mm, or 1.5 pixels)', positiveNumber)
     .option('--cut-dashes', 'make each dash a path, for plotters that ignore dashed strokes');
 }

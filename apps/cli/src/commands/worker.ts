@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
+import { addMachineFlags } from '../batch/flags';
+import type { WorkerFlags } from '../queue/worker';
 import { positiveInteger } from '../values';
-import { addMachineFlags, type MachineFlags } from './batch';
-
-export interface WorkerFlags extends MachineFlags {
-  readonly queue: string;
-  readonly lockTime: number;
-}
 
 export function define(command: Command): void {
   command

@@ -2,7 +2,7 @@ import { access, constants, stat } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { createReport, type Findings } from '@zb/hsr-compare';
-import { writeFiles } from '@zb/io/node';
+import { saveFiles } from '../output/save';
 import { fileIdentity } from '../same-file';
 import { UsageError } from '../terminal';
 
@@ -30,5 +30,5 @@ async function findObstacle(path: string, wanted: 'file' | 'folder'): Promise<st
 export async function writeReport(path: string, title: string, findings: Findings): Promise<void> {
   const machine = [cpus()[0]?.model.trim(), `Node ${process.versions.node}`].filter(Boolean).join(', ');
   const page = await createReport(findings, { title, machine: `Measured with ${machine}` });
-  await writeFiles([{ path, bytes: new TextEncoder().encode(page) }]);
+  await saveFiles([{ path, bytes: new TextEncoder().encode(page) }]);
 }

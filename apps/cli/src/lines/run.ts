@@ -1,15 +1,15 @@
 import { depthRange } from '@zb/geometry';
 import { drawLines, floatingHorizon, toSvg, type Path } from '@zb/hidden-line';
-import { writeFiles } from '@zb/io/node';
 import type { LinesFlags } from '../commands/lines';
 import { loadModel, modelName } from '../model';
+import { freeName, saveFiles } from '../output/save';
 import { fileIdentity } from '../same-file';
 import { printJson, printProgress, printWarning, UsageError } from '../terminal';
 import { isHeightGrid, loadHeights } from './heights';
 import { frame, paperOf, sizeFor } from './sheet';
 
 export async function runLines(source: string, given: LinesFlags, isSizeGiven: boolean): Promise<void> {
-  const output = given.output ?? `${modelName(source)}.svg`;
+  const output = given.output ?? (await freeName(modelName(source), '-lines', '.svg'));
   if (!/\.svg$/i.test(output)) throw new UsageError(`--output ${output}: the name must end in .svg.`);
   const paper = paperOf(given);
   const flags = paper && !isSizeGiven ? { ...given, size: sizeFor(paper) } : given;
@@ -40,7 +40,8 @@ export async function runLines(source: string, given: LinesFlags, isSizeGiven: b
   warnings.forEach(printWarning);
 
   const svg = toSvg(drawing, { paper, pen, cutDashes, title: modelName(source), objects: scene.objects });
-  await writeFiles([{ path: output, bytes: new TextEncoder().encode(svg) }]);
+  const derivedIn = given.output === undefined ? '.' : undefined;
+  await saveFiles([{ path: output, bytes: new TextEncoder().encode(svg), derivedIn }]);
 
   if (!flags.json) return printProgress(`Wrote ${output}`);
   const { projection } = view.camera;

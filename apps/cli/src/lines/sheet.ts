@@ -43,7 +43,7 @@ export function frame(scene: Scene, flags: LinesFlags, paper: Paper | undefined)
   const { size, cull, scale, units } = flags;
   const aspect = size.width / size.height;
   const warnings: string[] = [];
-  const unit = millimetresPerUnit(scene, units, (text) => warnings.push(text));
+  const unit = millimetresPerUnit(scene, units);
   /** The height of the picture on paper, in units of the model. */
   const printed = paper && unit && printableArea(paper, aspect).height / unit;
 

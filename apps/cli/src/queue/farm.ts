@@ -4,8 +4,11 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Queue } from 'bullmq';
-import { hashText } from '../batch/stamps';
-import { failed, isUpToDate, type DoneRecord, type ModelRecord, type Runner, type Task } from '../batch/task';
+import { is } from 'valibot';
+import { RECORD } from '../batch/shapes';
+import { failed, type DoneRecord, type ModelRecord, type Runner, type Task } from '../batch/task';
+import { isUpToDate } from '../batch/up-to-date';
+import { hashText } from '../hash';
 import { fromReason, JOB_OPTIONS, type JobData } from './jobs';
 import { connect, QUEUE_NAME, watchConnection, type Connection } from './redis';
 
@@ -15,7 +18,7 @@ const POLL_MS = 200;
 /** How often the queued jobs are added again, in case Redis has lost them. */
 const REMIND_MS = 30_000;
 const LONGEST_OUTAGE_S = 120;
-const WITHDRAW_MS = 5000;
+const WITHDRAW_MS = 700;
 
 interface FarmOptions {
   readonly force?: boolean;
@@ -37,7 +40,8 @@ export class Farm {
   }
 
   private constructor(private readonly connection: Connection) {
-    this.queue = new Queue(QUEUE_NAME, { connection: connection.redis, defaultJobOptions: JOB_OPTIONS });
+    const { redis, prefix } = connection;
+    this.queue = new Queue(QUEUE_NAME, { connection: redis, prefix, defaultJobOptions: JOB_OPTIONS });
     // Those of the connection are told below, and those of a command by its rejection.
     this.queue.on('error', () => {});
   }
@@ -45,7 +49,8 @@ export class Farm {
   runner(options: FarmOptions): Runner {
     return async (tasks, finish, signal) => {
       // While Redis is away, a command neither succeeds nor fails.
-      await Promise.race([this.work(tasks, finish, signal, options), once(signal, 'abort'), this.longOutage(options)]);
+      const stopped = signal.aborted || once(signal, 'abort');
+      await Promise.race([this.work(tasks, finish, signal, options), stopped, this.longOutage(options)]);
       // A job that a worker holds cannot be removed. It is finished, and found by the next run.
       const withdrawn = [...this.queued.keys()].map(async (id) => {
         if ((await this.queue.getJobState(id)) !== 'completed') await this.queue.remove(id);
@@ -75,13 +80,14 @@ export class Farm {
 
       const ended = (await queue.getRanges(['completed', 'failed'], 0, -1)).filter((id) => queued.has(id));
       const collect = async (id: string): Promise<void> => {
-        const record = await this.recordOf(id, force);
+        const task = queued.get(id) as Task;
+        const record = await this.recordOf(id, task, force);
         if (signal.aborted) return;
-        if (record && queued.delete(id)) finish(record);
+        if (record && queued.delete(id)) await finish(task, record);
         await queue.remove(id);
         if (!record) this.remindAt = 0;
       };
-      await Promise.all(ended.map(collect));
+      await Promise.all([...new Set(ended)].map(collect));
       if (queued.size) await sleep(POLL_MS);
     }
   }
@@ -96,11 +102,11 @@ export class Farm {
   }
 
   /** Nothing, if the job must be done again. */
-  private async recordOf(id: string, force?: boolean): Promise<ModelRecord | undefined> {
-    const [task, job] = [this.queued.get(id), await this.queue.getJob(id)];
-    if (!task || !job?.finishedOn) return undefined;
-    const record = job.returnvalue ?? failed(task, fromReason(job.failedReason));
-    return job.data.run === this.run || (!force && isUpToDate(task, record)) ? record : undefined;
+  private async recordOf(id: string, task: Task, force?: boolean): Promise<ModelRecord | undefined> {
+    const job = await this.queue.getJob(id);
+    if (!job?.finishedOn) return undefined;
+    const record = is(RECORD, job.returnvalue) ? job.returnvalue : failed(task, fromReason(job.failedReason));
+    return job.data.run === this.run || (!force && (await isUpToDate(task, record))) ? record : undefined;
   }
 
   private longOutage({ warn }: FarmOptions): Promise<never> {

@@ -27,7 +27,7 @@ export function toReason({ code, message }: Failure): string {
   return `[${code}] ${message}`;
 }
 
-export function fromReason(reason: string): Failure {
+export function fromReason(reason = 'its result cannot be read'): Failure {
   const [, code, message] = /^\[([\w-]+)\] (.*)$/s.exec(reason) ?? [];
   return code ? { code, message } : { code: 'crashed', message: `The queue gave it up: ${reason}.` };
 }

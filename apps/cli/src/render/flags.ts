@@ -39,6 +39,16 @@ export function flagsOf<Flags extends RenderFlags>(command: Command): Flags {
   return { ...command.opts<Flags>(), isSizeGiven: command.getOptionValueSource('size') !== 'default' };
 }
 
+/** Changes each flag that names a file to read. A batch's workers have other working folders. */
+export function withInputPaths(flags: RenderFlags, change: (path: string) => string): RenderFlags {
+  return {
+    ...flags,
+    assets: flags.assets?.map(change),
+    mask: flags.mask && change(flags.mask),
+    cameras: flags.cameras && change(flags.cameras),
+  };
+}
+
 /** It ends in the group of the method. */
 export function addRenderFlags(command: Command, help: { output: string; json: string }): Command {
   addOutputFlags(command, help.output).option('--json', help.json);
@@ -110,5 +120,5 @@ function addManyViewFlags(command: Command): Command {
     )
     .option('--save-cameras <path>', 'a .json file, or a folder')
     .addOption(choice('--camera-format <name>', 'of --save-cameras', CAMERA_FORMATS).default('nerfstudio'))
-    .addOption(choice('--units <unit>', "the model's unit, for BOP, unless its file says", UNITS));
+    .addOption(choice('--units <unit>', "the model's unit, for BOP (default: what its file says)", UNITS));
 }

@@ -1,16 +1,26 @@
 // One model, from all its cameras, to all its files. `render`, `batch` and `worker` all run this.
 
 import { pinholeOf, ZbError, type Method, type PinholeCamera, type Scene } from '@zb/geometry';
-import { writeFiles, type Confinement, type OutputFile } from '@zb/io/node';
+import type { FileAccess, OutputFile } from '@zb/io/node';
 import { createRenderer, type OutputName, type Renderer } from '@zb/render';
 import type { Device } from '@zb/runtime';
 import type { Mask } from '@zb/stencil';
 import { chooseMethod } from '../methods';
 import { loadModel } from '../model';
+import type { Output } from '../output/guard';
 import { fileIdentity } from '../same-file';
 import type { OutputFlag, RenderFlags } from './flags';
 import { loadMask } from './mask';
-import { checkDistinct, filesOf, namesOutput, planFiles, type Inputs, type Naming, type Plan } from './names';
+import {
+  checkDistinct,
+  derivedIn,
+  filesOf,
+  namesOutput,
+  planFiles,
+  type Inputs,
+  type Naming,
+  type Plan,
+} from './names';
 import { asTyped, encoderFor, KINDS, labelsOf, type Frame } from './outputs';
 import { cameraFiles, checkSavedDepth } from './save-cameras';
 import { shotsOf, surveyViews, unitOf, type ViewSurvey } from './views';
@@ -24,65 +34,74 @@ export interface Setup {
   readonly warnings: readonly string[];
 }
 
-export interface JobOptions extends Confinement {
+export interface JobOptions extends FileAccess {
   readonly naming: Naming;
   /** The picture's name, should no output be named. */
-  readonly defaultName?: (inputs: Inputs) => string;
+  readonly defaultName?: (inputs: Inputs) => Promise<string>;
   readonly warn: (text: string) => void;
-  readonly workingFolder?: string;
-  /** Marks the temporary files. */
-  readonly tag?: string;
-  readonly signal?: AbortSignal;
+  /** Writes every file or none. */
+  readonly save: (outputs: AsyncIterable<Output>) => Promise<void>;
   readonly device?: Device;
 }
 
 export interface JobResult {
   readonly written: readonly string[];
-  /** Every file but the model that shaped the result, by being there or by being absent. */
-  readonly dependencies: readonly string[];
+  /** The model's side files, whether or not they were read. */
+  readonly sideFiles: readonly string[];
+  /** Where side files were sought in vain. */
+  readonly missing: readonly string[];
   /** With `--json`, a description of each view. */
   readonly views: readonly object[];
 }
 
-export async function setUp(flags: RenderFlags, confinement: Confinement = {}): Promise<Setup> {
+/** Whatever is read here or for a model goes through `access`, which is how a batch learns of its inputs. */
+export async function setUp(flags: RenderFlags, access: FileAccess = {}): Promise<Setup> {
   const method = await chooseMethod(flags);
-  const views = await surveyViews(flags, confinement);
-  const mask = flags.mask === undefined ? undefined : await loadMask(flags.mask, views.sizes, confinement);
+  const views = await surveyViews(flags, access);
+  const mask = flags.mask === undefined ? undefined : await loadMask(flags.mask, views.sizes, access);
   return { flags, method, mask, views, warnings: [...views.warnings, ...checkSavedDepth(flags)] };
 }
 
-/** Writes every file or none. */
 export async function renderModel(source: string, setup: Setup, options: JobOptions): Promise<JobResult> {
-  const { flags, views } = setup;
-  const { within, workingFolder, tag, warn } = options;
+  const { flags } = setup;
+  const { within, onRead, naming, warn } = options;
   // Names that cannot be used are refused before any work, and again once the side files are known.
-  const wantsColor = planFor(source, setup, options, []).views[0].some(({ flag }) => flag === 'output');
+  planFor(flags, setup, naming, inputsOf(source, setup, []));
+  const wantsColor = flags.output !== undefined || !namesOutput(flags);
   const textures = wantsColor && flags.shading !== 'clay' ? 'all' : 'alpha';
-  const { scene, files, missing, warnings } = await loadModel(source, { ...flags, within, workingFolder }, textures);
-  const plan = planFor(source, setup, options, files);
+  const { scene, files, missing, warnings } = await loadModel(source, { ...flags, within, onRead }, textures);
+  const inputs = inputsOf(source, setup, files);
+  const named = namesOutput(flags) ? flags : { ...flags, output: await options.defaultName?.(inputs) };
+  const plan = planFor(named, setup, naming, inputs);
   warnings.forEach((text) => warn(text));
 
   const reports: object[] = [];
   const renderer = rendererOf(source, scene, setup.method, options.device);
+  const templates = new Map(filesOf(plan).map(({ flag, path }) => [path, named[flag] ?? '']));
+  async function* outputs(): AsyncGenerator<Output> {
+    for await (const file of drawFiles(renderer, scene, plan, setup, options, reports)) {
+      // A file that the plan does not list was not named by the user.
+      yield { ...file, derivedIn: derivedIn(templates.get(file.path) ?? '{model}', naming) };
+    }
+  }
   try {
-    await writeFiles(drawFiles(renderer, scene, plan, setup, options, reports), { within, tag });
+    await options.save(outputs());
   } finally {
     renderer.dispose();
   }
-  return {
-    written: filesOf(plan).map(({ path }) => path),
-    dependencies: [...files, ...missing, ...(views.file?.files ?? []), ...(flags.mask ? [flags.mask] : [])],
-    views: reports,
-  };
+  return { written: [...templates.keys()], sideFiles: files, missing, views: reports };
 }
 
-function planFor(source: string, { flags, views }: Setup, options: JobOptions, sideFiles: readonly string[]): Plan {
+function inputsOf(source: string, { flags, views }: Setup, sideFiles: readonly string[]): Inputs {
   const inputs = new Map(sideFiles.map((path) => [fileIdentity(path), 'used by the model']));
   inputs.set(fileIdentity(source), 'the model');
   if (flags.mask !== undefined) inputs.set(fileIdentity(flags.mask), 'the mask');
   for (const path of views.file?.files ?? []) inputs.set(fileIdentity(path), 'read by --cameras');
-  const named = namesOutput(flags) ? flags : { ...flags, output: options.defaultName?.(inputs) };
-  const plan = planFiles(named, options.naming, views.count);
+  return inputs;
+}
+
+function planFor(flags: RenderFlags, { views }: Setup, naming: Naming, inputs: Inputs): Plan {
+  const plan = planFiles(flags, naming, views.count);
   checkDistinct(plan, inputs);
   return plan;
 }
@@ -102,7 +121,7 @@ async function* drawFiles(
   scene: Scene,
   plan: Plan,
   { flags, views, mask }: Setup,
-  { warn, signal }: JobOptions,
+  { warn }: JobOptions,
   reports: object[],
 ): AsyncGenerator<OutputFile> {
   const { cull, shading, occlusion, background, wireframe, lineWidth, pointSize, aa: samples, section } = flags;
@@ -115,7 +134,7 @@ async function* drawFiles(
   const viewsWarned = new Map<string, number[]>();
   let view = 0;
   for (const { name, ...shot } of shotsOf(scene, flags, views, metresPerUnit)) {
-    const frame = { ...(await renderer.render({ ...shot, ...look, outputs, signal })), scene };
+    const frame = { ...(await renderer.render({ ...shot, ...look, outputs })), scene };
     // Its threads can end while the last files are being encoded.
     if (view === plan.views.length - 1) renderer.dispose();
     const files = plan.views[view];

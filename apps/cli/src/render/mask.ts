@@ -1,9 +1,9 @@
-import { readImageFile, type Confinement } from '@zb/io/node';
+import { readImageFile, type FileAccess } from '@zb/io/node';
 import { maskFromImage, type Mask } from '@zb/stencil';
 import type { Size } from '../values';
 
-export async function loadMask(path: string, sizes: readonly Size[], { within }: Confinement): Promise<Mask> {
-  const image = await readImageFile(path, { within });
+export async function loadMask(path: string, sizes: readonly Size[], access: FileAccess): Promise<Mask> {
+  const image = await readImageFile(path, access);
   for (const { width, height } of sizes) {
     if (image.width === width && image.height === height) continue;
     const size = `${image.width}x${image.height}`;

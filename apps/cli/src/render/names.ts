@@ -1,6 +1,6 @@
 // From the templates in the output flags to the paths of one model's files.
 
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { fileIdentity } from '../same-file';
 import { UsageError } from '../terminal';
 import type { OutputFlag, RenderFlags } from './flags';
@@ -25,6 +25,8 @@ export interface Plan {
 }
 
 const VIEW = /\{view(?::\d\d?)?\}/;
+/** What a name takes from the inputs. */
+const DERIVED = /\{(model|stem|name)\}/;
 const CAMERA_FILES = {
   nerfstudio: ['transforms.json'],
   colmap: ['cameras.txt', 'images.txt', 'points3D.txt'],
@@ -81,6 +83,11 @@ function cameraPaths({ saveCameras, cameraFormat }: RenderFlags, naming: Naming)
 
 export function filesOf({ views, cameras }: Plan): PlannedFile[] {
   return [...views.flat(), ...cameras.map((path) => ({ flag: 'saveCameras' as const, path }))];
+}
+
+/** For a template that takes a name from the inputs, the last folder before any placeholder. */
+export function derivedIn(template: string, { folder = '' }: Naming): string | undefined {
+  return DERIVED.test(template) ? join(folder, dirname(template.replace(/\{.*/s, '_'))) : undefined;
 }
 
 /** The files that a job reads, by `fileIdentity`, each with what it is. */

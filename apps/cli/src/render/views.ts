@@ -10,7 +10,7 @@ import {
   type Scene,
 } from '@zb/geometry';
 import { checkCameraOptions, isParallel } from '@zb/geometry/internal';
-import { readCameraFile, type CameraFiles, type Confinement } from '@zb/io/node';
+import { readCameraFile, type CameraFiles, type FileAccess } from '@zb/io/node';
 import { UsageError } from '../terminal';
 import { millimetresPerUnit } from '../units';
 import type { Size } from '../values';
@@ -35,7 +35,7 @@ export interface ViewSurvey {
 }
 
 /** All that can be known and refused without a model. */
-export async function surveyViews(flags: RenderFlags, { within }: Confinement = {}): Promise<ViewSurvey> {
+export async function surveyViews(flags: RenderFlags, access: FileAccess = {}): Promise<ViewSurvey> {
   const { size, turntable, sphere } = flags;
   const options = cameraOptions(flags);
   checkCameraOptions(options);
@@ -52,7 +52,7 @@ export async function surveyViews(flags: RenderFlags, { within }: Confinement = 
     return { count, sizes: [size], warnings: [] };
   }
 
-  const read = await readCameraFile(flags.cameras, { size, within });
+  const read = await readCameraFile(flags.cameras, { size, ...access });
   const cameras = read.cameras.map((camera) => ({ ...camera, ...(flags.isSizeGiven && resized(camera, size)) }));
   const guessed = `${flags.cameras} does not hold the size of its pictures, so ${size.width}x${size.height} is taken. Give --size.`;
   const warnings = [...read.warnings, ...(read.hasSize || flags.isSizeGiven ? [] : [guessed])];
@@ -102,7 +102,7 @@ export function* shotsOf(
 /** The length of the model's unit in metres. Only BOP needs it, and its own models are in millimetres. */
 export function unitOf(scene: Scene, flags: RenderFlags, { file }: ViewSurvey, warn: (text: string) => void): number {
   const isNeeded = file?.format === 'bop' || (flags.saveCameras !== undefined && flags.cameraFormat === 'bop');
-  const millimetres = isNeeded ? millimetresPerUnit(scene, flags.units, warn) : 1;
+  const millimetres = isNeeded ? millimetresPerUnit(scene, flags.units) : 1;
   if (!millimetres) warn("The model's unit is taken to be 1 mm. If it is not, give --units.");
   return (millimetres ?? 1) / 1000;
 }

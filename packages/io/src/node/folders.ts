@@ -1,97 +1,76 @@
-import { createReadStream } from 'node:fs';
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { DEFAULT_LIMITS, ZbError } from '@zb/geometry';
-import { checkLimit } from '@zb/geometry/internal';
 import type { FileFinder, SideFile } from '../models/side-files';
-import { printable } from '../quote';
 import { accessError } from './access-error';
-import { checkWithin, isBelow, isWithin, type Confinement } from './confine';
+import { checkWithin, isBelow, isWithin } from './confine';
+import { readBytes, type FileAccess } from './read-bytes';
 
-const OUTSIDE = "it is outside the model's folder, the working folder and the asset folders";
+const OUTSIDE = "it is outside the model's folder. Allow its folder with --assets, or the assets option";
 
-/** Refuses a file by its size before reading it. A pipe has no size, so it is read only to just past the limit. */
-export async function readBytes(path: string, limits = DEFAULT_LIMITS, signal?: AbortSignal): Promise<Uint8Array> {
-  if (typeof path !== 'string') throw new ZbError('invalid-option', "A file's path must be a string.");
-  const fail = (error: unknown): never => {
-    signal?.throwIfAborted();
-    throw accessError('read', path, error);
-  };
-  const entry = await stat(path).catch(fail);
-  if (!entry.isFile()) {
-    const { buffer } = await import('node:stream/consumers');
-    return buffer(createReadStream(path, { end: limits.fileBytes, signal })).catch(fail);
-  }
-  checkLimit(limits, 'fileBytes', entry.size, printable(path));
-  return readFile(path, { signal }).catch(fail);
-}
-
-export interface FolderOptions extends Confinement {
+export interface FolderOptions extends FileAccess {
   /** More folders that side files may come from. They are searched after the model's own. */
   readonly assets?: readonly string[];
-  /** Side files may come from below it. Default: that of the process. */
-  readonly workingFolder?: string;
 }
 
-/** The folders that a model's side files may come from. */
+/** The folders that a model's side files may come from: its own, and the assets. */
 export class Folders implements FileFinder {
   /** The real path of each file that was found. */
   readonly found = new Set<string>();
-  /** Where a file was sought in vain. */
+  /** Where a file was sought in vain: there was none of exactly that name, or a link that leads outside. */
   readonly missing = new Set<string>();
   private readonly listings = new Map<string, Promise<string[]>>();
 
   private constructor(
-    /** Where a relative path starts, in order. */
+    /** Real paths. A relative path starts at each in turn. */
     private readonly bases: readonly string[],
-    private readonly allowed: readonly string[],
-    private readonly confinement: Confinement,
+    private readonly access: FileAccess,
   ) {}
 
-  static async around(model: string, { assets = [], workingFolder = '.', within }: FolderOptions): Promise<Folders> {
+  static async around(model: string, { assets = [], within, onRead }: FolderOptions): Promise<Folders> {
     if (!Array.isArray(assets as unknown) || !assets.every((folder) => typeof folder === 'string')) {
       throw new ZbError('invalid-option', 'assets must be a list of folders.');
     }
     for (const folder of assets) await checkWithin('read', folder, { within });
-    const bases = await Promise.all([dirname(model), ...assets].map(realFolder));
-    // The working folder may have been deleted.
-    return new Folders(bases, [...bases, await realpath(workingFolder).catch(() => bases[0])], { within });
+    return new Folders(await Promise.all([dirname(model), ...assets].map(realFolder)), { within, onRead });
   }
 
   async find(path: string): Promise<SideFile | undefined> {
     let refused = !this.allows(resolve(this.bases[0], path));
     for (const base of this.bases) {
       const wanted = resolve(base, path);
-      const real = await this.realPath(wanted);
-      if (real === undefined) {
-        if (this.allows(wanted)) this.missing.add(wanted);
-      } else if (!this.allows(real) || !(await isWithin(real, this.confinement))) refused = true;
+      const named = await this.spelling(wanted);
+      const real = named && (await realpath(named).catch(() => undefined));
+      const isAllowed = real && this.allows(real) && (await isWithin(real, this.access));
       // Reading a pipe or a device might never end.
-      else if ((await stat(real)).isFile()) {
-        this.found.add(real);
-        return { size: (await stat(real)).size, read: (signal) => readBytes(real, DEFAULT_LIMITS, signal) };
-      }
+      const stats = isAllowed ? await stat(real) : undefined;
+      if ((named !== wanted || !stats?.isFile()) && this.allows(wanted)) this.missing.add(wanted);
+      if (real && !isAllowed) refused = true;
+      if (!named || !real || !stats?.isFile()) continue;
+      this.found.add(real);
+      const onRead: FileAccess['onRead'] = (_, ...read) => this.access.onRead?.(named, ...read);
+      return { size: stats.size, read: (signal) => readBytes(real, DEFAULT_LIMITS, signal, onRead) };
     }
     if (refused) throw new ZbError('file-access', OUTSIDE);
     return undefined;
   }
 
   private allows(path: string): boolean {
-    return this.allowed.some((folder) => isBelow(folder, path));
+    return this.bases.some((folder) => isBelow(folder, path));
   }
 
   /** Models made on Windows and macOS name their files in any letter case, and with accents composed or not. */
-  private async realPath(path: string): Promise<string | undefined> {
-    const exact = await realpath(path).catch(() => undefined);
-    let at = this.allowed.find((folder) => isBelow(folder, path));
-    if (exact !== undefined || at === undefined) return exact;
+  private async spelling(path: string): Promise<string | undefined> {
+    if (await stat(path).catch(() => undefined)) return path;
+    let at = this.bases.find((folder) => isBelow(folder, path));
+    if (at === undefined) return undefined;
     for (const wanted of relative(at, path).split(sep)) {
       const names = await this.list(at);
       const name = names.includes(wanted) ? wanted : names.find((other) => folded(other) === folded(wanted));
       if (name === undefined) return undefined;
       at = join(at, name);
     }
-    return realpath(at).catch(() => undefined);
+    return at;
   }
 
   private list(folder: string): Promise<string[]> {

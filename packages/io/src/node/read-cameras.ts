@@ -4,8 +4,8 @@ import { ZbError } from '@zb/geometry';
 import { limitsOf } from '@zb/geometry/internal';
 import { readCameras, type Cameras, type ReadCamerasOptions } from '../cameras/formats';
 import { printable } from '../quote';
-import { checkWithin, type Confinement } from './confine';
-import { readBytes } from './folders';
+import { checkWithin } from './confine';
+import { readBytes, type FileAccess } from './read-bytes';
 
 const USUAL_NAMES = ['transforms.json', 'scene_camera.json', 'images.txt', 'sparse/0/images.txt', 'sparse/images.txt'];
 
@@ -17,7 +17,7 @@ export interface CameraFiles extends Cameras {
 /** `readCameras` on a file, or on the folder that holds it under its usual name. */
 export async function readCameraFile(
   path: string,
-  options: ReadCamerasOptions & Confinement = {},
+  options: ReadCamerasOptions & FileAccess = {},
 ): Promise<CameraFiles> {
   const limits = limitsOf(options);
   await checkWithin('read', path, options);
@@ -27,7 +27,7 @@ export async function readCameraFile(
   const contents = [];
   for (const name of files) {
     await checkWithin('read', name, options);
-    contents.push({ name, bytes: await readBytes(name, limits) });
+    contents.push({ name, bytes: await readBytes(name, limits, undefined, options.onRead) });
   }
   return { ...readCameras(contents, options), files };
 }

@@ -4,9 +4,10 @@ import { readHeights } from '../heights/read-heights';
 import type { Pixels } from '../images/codecs';
 import { decodeImage } from '../images/decode';
 import { readModelWith, type Model, type ReadModelOptions } from '../models/read-model';
-import { checkWithin, type Confinement } from './confine';
+import { checkWithin } from './confine';
 import { decodeOnThreads } from './decode-threads';
-import { Folders, readBytes, type FolderOptions } from './folders';
+import { Folders, type FolderOptions } from './folders';
+import { readBytes, type FileAccess } from './read-bytes';
 
 export interface ReadModelFileOptions extends Omit<ReadModelOptions, 'resolve'>, FolderOptions {
   /** The most threads that decode textures, this one included. Default: one for each processor, up to 4. */
@@ -20,7 +21,7 @@ export interface ModelFile extends Model {
   readonly missing: string[];
 }
 
-/** `readModel` on a file. Side files come only from below its folder, the working folder or `assets`. */
+/** `readModel` on a file. Side files come only from below its folder or `assets`. */
 export async function readModelFile(path: string, options: ReadModelFileOptions = {}): Promise<ModelFile> {
   const limits = limitsOf(options);
   const { name = path, threads, signal } = options;
@@ -29,7 +30,7 @@ export async function readModelFile(path: string, options: ReadModelFileOptions 
   }
   await checkWithin('read', path, options);
   await checkSignal(signal);
-  const bytes = await readBytes(path, limits, signal);
+  const bytes = await readBytes(path, limits, signal, options.onRead);
   const folders = await Folders.around(path, options);
   const model = await readModelWith(bytes, { ...options, name }, folders, (images, pause) =>
     decodeOnThreads(images, pause, threads),
@@ -43,8 +44,8 @@ export async function readHeightsFile(path: string, options: LimitOptions = {}):
 }
 
 /** A PNG, JPEG or WebP file, as 8-bit RGBA. */
-export async function readImageFile(path: string, options: Confinement & LimitOptions = {}): Promise<Pixels> {
+export async function readImageFile(path: string, options: FileAccess & LimitOptions = {}): Promise<Pixels> {
   const limits = limitsOf(options);
   await checkWithin('read', path, options);
-  return decodeImage(await readBytes(path, limits), path, options);
+  return decodeImage(await readBytes(path, limits, undefined, options.onRead), path, options);
 }

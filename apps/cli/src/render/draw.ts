@@ -1,0 +1,41 @@
+// The work of `zb render`, on whichever thread does it.
+
+import { extname } from 'node:path';
+import { modelName } from '../model';
+import { isTaken, keptWarning } from '../output/save';
+import { fileIdentity } from '../same-file';
+import type { RenderFlags } from './flags';
+import { renderModel, setUp, type JobOptions, type JobResult } from './job';
+import { hasManyViews, planFiles, type Inputs } from './names';
+
+export interface Drawn extends Pick<JobResult, 'written' | 'views'> {
+  readonly method: string;
+  /** The files of `--save-cameras`. */
+  readonly cameras: readonly string[];
+}
+
+export async function draw(
+  source: string,
+  flags: RenderFlags,
+  { warn, save }: Pick<JobOptions, 'warn' | 'save'>,
+): Promise<Drawn> {
+  const setup = await setUp(flags);
+  setup.warnings.forEach((text) => warn(text));
+  const naming = { model: modelName(source) + extname(source) };
+
+  async function defaultName(inputs: Inputs): Promise<string> {
+    names: for (let stem = '{stem}'; ; stem += '-render') {
+      const output = hasManyViews(flags) ? `${stem}-{view}.png` : `${stem}.png`;
+      for (const [{ path }] of planFiles({ ...flags, output }, naming, setup.views.count).views) {
+        if (inputs.has(fileIdentity(path))) continue names;
+        if (!(await isTaken(path))) continue;
+        warn(keptWarning(path));
+        continue names;
+      }
+      return output;
+    }
+  }
+
+  const { written, views } = await renderModel(source, setup, { naming, defaultName, warn, save });
+  return { written, views, method: setup.method.name, cameras: planFiles(flags, naming, 0).cameras };
+}

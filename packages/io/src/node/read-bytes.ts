@@ -1,0 +1,34 @@
+import { createReadStream, type Stats } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
+import { DEFAULT_LIMITS, ZbError } from '@zb/geometry';
+import { checkLimit } from '@zb/geometry/internal';
+import { printable } from '../quote';
+import { accessError } from './access-error';
+import type { Confinement } from './confine';
+
+export interface FileAccess extends Confinement {
+  /** Hears of each file as it is read. `path` has its links unresolved, and `stats` are from just before the reading. */
+  readonly onRead?: (path: string, bytes: Uint8Array, stats: Stats) => void;
+}
+
+/** Refuses a file by its size before reading it. A pipe has no size, so it is read only to just past the limit. */
+export async function readBytes(
+  path: string,
+  limits = DEFAULT_LIMITS,
+  signal?: AbortSignal,
+  onRead?: FileAccess['onRead'],
+): Promise<Uint8Array> {
+  if (typeof path !== 'string') throw new ZbError('invalid-option', "A file's path must be a string.");
+  const fail = (error: unknown): never => {
+    signal?.throwIfAborted();
+    throw accessError('read', path, error);
+  };
+  const stats = await stat(path).catch(fail);
+  if (stats.isFile()) checkLimit(limits, 'fileBytes', stats.size, printable(path));
+  const reading = stats.isFile()
+    ? readFile(path, { signal })
+    : (await import('node:stream/consumers')).buffer(createReadStream(path, { end: limits.fileBytes, signal }));
+  const bytes = await reading.catch(fail);
+  onRead?.(path, bytes, stats);
+  return bytes;
+}
