@@ -1,3 +1,4 @@
+export { createClip, type Clip, type ClipOptions } from './animation/clip';
 export { isRigid, poseScene, type PoseOptions } from './animation/pose';
 export type { Animation, Binding, Deformer, Influences, MorphTarget, Rig, RigNode, Skin, Track } from './animation/rig';
 export { builtInScene, listBuiltInScenes, type BuiltInScene } from './built-in/catalog';

@@ -1,6 +1,7 @@
 // What only the other zb packages use. It may change in any release.
 
-export { findAnimation } from './animation/clip';
+export { clipTimes } from './animation/clip';
+export { findAnimation } from './animation/find';
 export { placeCamera, placeLight } from './animation/held';
 export { composeTransform, movedNodes, worldMatrices } from './animation/nodes';
 export { poseInSteps, restPose } from './animation/pose';

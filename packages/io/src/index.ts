@@ -1,3 +1,9 @@
+export {
+  createAnimationEncoder,
+  type AnimationEncoder,
+  type AnimationFormat,
+  type AnimationOptions,
+} from './animations/encoder';
 export type { CameraFile, CameraFrame, NamedCamera, ObjectPose } from './cameras/camera';
 export {
   CAMERA_FORMATS,

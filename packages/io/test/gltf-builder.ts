@@ -62,6 +62,20 @@ export class Gltf {
     return { index: this.add('textures', { source, ...more }) };
   }
 
+  /** A clip, with a sampler for each channel. */
+  animate(channels, name) {
+    const samplers = channels.map(({ path, times, values, interpolation }) => ({
+      input: this.accessor(times, 'SCALAR'),
+      output: this.accessor(values, { rotation: 'VEC4', weights: 'SCALAR' }[path], {
+        normalized: !Array.isArray(values),
+      }),
+      interpolation,
+    }));
+    const targets = channels.map(({ node = 0, path }, sampler) => ({ sampler, target: { node, path } }));
+    this.add('animations', { name, samplers, channels: targets });
+    return this;
+  }
+
   text(uri) {
     return JSON.stringify({ buffers: [{ uri, byteLength: this.binary.length }], ...this.json }, null, 1);
   }

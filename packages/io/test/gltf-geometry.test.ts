@@ -7,6 +7,7 @@ import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, it } from 'vitest';
 import { readModel } from '../src';
 import { Gltf, TRIANGLE } from './gltf-builder';
+import { swatch } from './pictures';
 import { failure, read, resolverOf, rounded, signedAreas, toBytes, worldCorners } from './support';
 
 const QUARTER_TURN = [0, 0, Math.SQRT1_2, Math.SQRT1_2];
@@ -100,6 +101,25 @@ describe('nodes', () => {
     expect(await cornersOf(gltf)).toBe('0,0,0 2,0,0 0,2,0 10,0,0 8,0,0 10,-2,0');
     const { objects, instances } = (await gltf.read()).scene;
     expect([objects.length, instances[0].mesh === instances[1].mesh]).toEqual([1, true]);
+  });
+
+  it('hears a signal among a million GPU instances, and gives their transforms no buffer each', async () => {
+    const copied = (count) => {
+      const gltf = new Gltf();
+      const TRANSLATION = gltf.add('accessors', { type: 'VEC3', componentType: 5126, count });
+      return gltf.show({}, { extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION } } } });
+    };
+    const { instances } = (await copied(2000).read()).scene;
+    expect(new Set(instances.map(({ transform }) => transform.buffer)).size).toBeLessThan(20);
+    // The signal fires once it has been asked more often than the rest of the reading asks.
+    const controller = new AbortController();
+    let asked = 0;
+    controller.signal.throwIfAborted = () => {
+      if (++asked > 50) throw new DOMException('Stopped', 'AbortError');
+    };
+    await copied(1).read({ signal: controller.signal });
+    asked = 0;
+    await expect(copied(1e6).read({ signal: controller.signal })).rejects.toThrow('Stopped');
   });
 
   it('gives cameras that see what the file says, whatever the scale of their nodes', async () => {
@@ -207,6 +227,16 @@ describe('primitives', () => {
     });
   });
 
+  it('reads a third set of texture coordinates, and the glow of points', async () => {
+    const gltf = new Gltf();
+    const sets = [0, 1, 2].map((set) => [`TEXCOORD_${set}`, gltf.accessor(Array(6).fill(set), 'VEC2')]);
+    const emissiveTexture = { ...gltf.texture(swatch(255, 255, 255, 255)), texCoord: 2 };
+    const material = gltf.add('materials', { emissiveFactor: [1, 0.5, 0], emissiveTexture });
+    const points = await gltf.show({ attributes: Object.fromEntries(sets), material, mode: 0 }).instance();
+    expect(points.mesh.uvs.map(([u]) => u)).toEqual([0, 1, 2]);
+    expect(points.material).toMatchObject({ emissive: [1, 0.5, 0], emissiveMap: { uvSet: 2 } });
+  });
+
   it('applies sparse values to an accessor that has an offset of its own', async () => {
     const gltf = new Gltf();
     const indices = { bufferView: gltf.view(Uint8Array.of(1)), componentType: 5121 };
@@ -280,6 +310,16 @@ describe('compression', () => {
   }
 
   it.each([
+    ['as a strip', ['"mode":4', '"mode":5']],
+    ['with no indices', ['"indices"', '"unknown"']],
+  ])('reads the triangles of a Draco primitive that is declared %s', async (_, [stated, restated]) => {
+    const text = await compressed(KHRDracoMeshCompression);
+    expect(text).toContain(stated);
+    const { scene } = await read('a.glb', Buffer.from(text.replace(stated, restated), 'latin1'));
+    expect(signedAreas(scene)).toEqual([2, 2]);
+  });
+
+  it.each([
     ['KHR_draco_mesh_compression', KHRDracoMeshCompression],
     ['EXT_meshopt_compression', EXTMeshoptCompression],
     ['KHR_meshopt_compression', EXTMeshoptCompression],
@@ -312,7 +352,6 @@ describe('files that lie', () => {
       (json, gltf) => (json.meshes[0].primitives[0].attributes.NORMAL = gltf.accessor([0, 0, 1])),
       /1 elements, where 3/,
     ],
-    [(_, gltf) => gltf.binary.fill(255), /malformed-file.*NaN/],
     [
       (json, gltf) => {
         const SCALE = gltf.add('accessors', { type: 'VEC3', componentType: 5126, count: 2e6 });

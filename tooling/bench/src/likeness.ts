@@ -1,4 +1,4 @@
-import type { Camera, Scene } from '@zb/geometry';
+import { poseScene, type Camera, type Scene } from '@zb/geometry';
 import { decodeImage } from '@zb/io';
 import { render } from '@zb/render';
 import type { Three, ThreeSettings } from './three';
@@ -16,12 +16,18 @@ export function plainCamera({ view, projection }: Camera): ThreeSettings['camera
   return { view: Array.from(view), projection: Array.from(projection) };
 }
 
-/** Draws `scene` here and the file `model` in three.js, unlit, from one camera. */
-export async function likeness(three: Three, model: string, scene: Scene): Promise<Likeness> {
+/** Draws `rest` here and the file `model` in three.js, unlit, from one camera and in one pose. */
+export async function likeness(
+  three: Three,
+  model: string,
+  rest: Scene,
+  pose?: ThreeSettings['pose'],
+): Promise<Likeness> {
+  const scene = pose ? poseScene(rest, pose) : rest;
   const frame = { width: SIZE, height: SIZE, samples: 1, shading: 'unlit' } as const;
   const { color, view } = await render(scene, { ...frame, outputs: ['color'] });
   const camera = plainCamera(view.camera);
-  await three.show(model, { size: SIZE, antialias: false, isUnlit: true, decoders: true, camera });
+  await three.show(model, { size: SIZE, antialias: false, isUnlit: true, decoders: true, pose, camera });
   const [ours, theirs] = [color.data, (await decodeImage(await three.png())).data];
 
   // three.js blends in sRGB and sorts whole objects, so glass is not expected to match.

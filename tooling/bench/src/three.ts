@@ -13,6 +13,8 @@ export interface ThreeSettings {
   readonly isUnlit?: boolean;
   /** Loads those for Draco, meshopt and KTX2. */
   readonly decoders?: boolean;
+  /** `animation` counts from 1. */
+  readonly pose?: { readonly animation: number; readonly time: number };
   readonly camera: { readonly view: number[]; readonly projection: number[] };
 }
 

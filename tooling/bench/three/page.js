@@ -18,13 +18,19 @@ function unlit({ color, map, vertexColors, side, alphaTest, opacity, transparent
   return new THREE.MeshBasicMaterial({ color, map, vertexColors, side, alphaTest, opacity, transparent });
 }
 
-window.show = async (url, { size, antialias, isUnlit, decoders, camera: matrices }) => {
+window.show = async (url, { size, antialias, isUnlit, decoders, pose, camera: matrices }) => {
   renderer = new THREE.WebGLRenderer({ alpha: true, antialias, preserveDrawingBuffer: true });
   renderer.setSize(size, size);
   pixels = new Uint8Array(4 * size * size);
   const loader = new GLTFLoader();
   if (decoders) await addDecoders(loader);
-  scene = new THREE.Scene().add((await loader.loadAsync(url)).scene);
+  const model = await loader.loadAsync(url);
+  scene = new THREE.Scene().add(model.scene);
+  if (pose) {
+    const mixer = new THREE.AnimationMixer(model.scene);
+    mixer.clipAction(model.animations[pose.animation - 1]).play();
+    mixer.setTime(pose.time);
+  }
   scene.traverse((object) => {
     object.frustumCulled = false;
     if (isUnlit && object.material) object.material = unlit(object.material);

@@ -1,29 +1,71 @@
-import { ZbError } from '../error';
+import { centreOf, fitCamera, isParallel, withSceneDefaults } from '../camera/fit';
+import type { CameraOptions } from '../camera/options';
+import type { Camera } from '../camera/view';
+import { checkObject, ZbError } from '../error';
+import { hiddenInstances, withoutHidden, type PartOptions } from '../scene/parts';
 import type { Scene } from '../scene/scene';
-import type { Animation, Track } from './rig';
+import { runSteps } from '../steps';
+import { findAnimation, type AnimationChoice } from './find';
+import { isRigid, poseInSteps } from './pose';
+import { sweep } from './sweep';
 
-/** An animation's name, or its number from 1. */
-export type AnimationChoice = string | number;
+const MAX_FRAMES = 100_000;
 
-const WIDTHS: Partial<Record<Track['path'], number>> = { translation: 3, rotation: 4, scale: 3 };
+/** `hide` and `only` name the parts that cameras are fitted to. */
+export interface ClipOptions extends PartOptions {
+  /** Its name, or its number from 1. Default: the first. */
+  readonly animation?: AnimationChoice;
+  /** Frames a second. Default: 25. */
+  readonly fps?: number;
+  readonly signal?: AbortSignal;
+}
 
-/** Default: the first. Letter case counts only where it tells two apart. */
-export function findAnimation({ animations = [], rig }: Scene, wanted: AnimationChoice = 1): Animation {
-  if (!rig || animations.length === 0) throw new ZbError('invalid-option', 'The model has no animation.');
-  const text = typeof wanted === 'string' ? wanted : undefined;
-  const found =
-    animations.find(({ name }) => name === text) ??
-    animations.find(({ name }) => name.toLowerCase() === text?.toLowerCase()) ??
-    animations[Number(wanted) - 1];
-  if (!found) {
-    const choices = animations.map(({ name }, i) => `${i + 1} (${JSON.stringify(name)})`).join(', ');
-    throw new ZbError('invalid-option', `There is no animation ${JSON.stringify(wanted)}. Use one of: ${choices}.`);
+/** An animation as frames. */
+export interface Clip {
+  /** Of each frame, in seconds. The end is left out, since a loop starts again there. */
+  readonly times: readonly number[];
+  /** Whether the poses differ only in their instances' transforms. */
+  readonly isRigid: boolean;
+  /** Reaches as far as all the poses together. It is for fitting cameras to, not for drawing. */
+  readonly swept: Scene;
+  pose(frame: number): Promise<Scene>;
+  /** Like `fitCamera`, but what `options` leave open is fitted to the whole clip, and so is the same for each pose. */
+  fitCamera(pose: Scene, aspect: number, options?: CameraOptions): Camera;
+}
+
+export function clipTimes(scene: Scene, { animation, fps = 25 }: ClipOptions): number[] {
+  if (!(typeof fps === 'number' && fps > 0 && fps < Infinity)) {
+    throw new ZbError('invalid-option', `fps must be a finite number above 0, not ${fps}.`);
   }
-  found.tracks.forEach(({ node, path, times, values, interpolation }, i) => {
-    const width = values.length / times.length / (interpolation === 'cubic' ? 3 : 1);
-    if (rig.nodes[node] && Number.isInteger(width) && (path === 'weights' || width === WIDTHS[path])) return;
-    const problem = `track ${i} must name a node of the rig, and have a value for each time`;
-    throw new ZbError('invalid-scene', `Animation ${JSON.stringify(found.name)}: ${problem}.`);
-  });
-  return found;
+  const { name, seconds } = findAnimation(scene, animation);
+  // A length is often a hair above a whole number of frames.
+  const count = Math.max(Math.ceil(seconds * fps - 0.01), 1);
+  if (!(count <= MAX_FRAMES)) {
+    const problem = `${seconds} s at ${fps} a second are ${count} frames; the limit is ${MAX_FRAMES}`;
+    throw new ZbError('limit-exceeded', `Animation ${JSON.stringify(name)}: ${problem}.`);
+  }
+  return Array.from({ length: count }, (_, frame) => frame / fps);
+}
+
+export async function createClip(scene: Scene, options: ClipOptions = {}): Promise<Clip> {
+  checkObject('The options', options);
+  const { animation, signal } = options;
+  const times = clipTimes(scene, options);
+  const shown = withoutHidden(scene, hiddenInstances(scene, options));
+  const steps = sweep(shown, (time) => poseInSteps(shown, { animation, time }), times);
+  const swept = await runSteps(steps, signal);
+  const centre = centreOf(swept);
+  return {
+    times,
+    isRigid: isRigid(scene, animation),
+    swept,
+    pose: (frame) => runSteps(poseInSteps(scene, { animation, time: times[frame % times.length] }), signal),
+    fitCamera(pose, aspect, camera = {}) {
+      const wanted = withSceneDefaults(pose, camera);
+      // An eye may stand among the poses, where only the one that is drawn can tell how near the near plane must be.
+      const fitsPose = wanted.eye && !(isParallel(wanted) && wanted.orthoHeight === undefined);
+      if (!fitsPose) return fitCamera({ ...swept, camera: pose.camera }, aspect, camera);
+      return fitCamera(pose, aspect, { ...camera, target: wanted.target ?? centre });
+    },
+  };
 }

@@ -2,7 +2,7 @@ import { multiply, type Mat4 } from '@zb/math';
 import { checkObject, ZbError } from '../error';
 import type { Instance, Mesh, Scene } from '../scene/scene';
 import { runStepsSync, type Steps } from '../steps';
-import { findAnimation, type AnimationChoice } from './clip';
+import { findAnimation, type AnimationChoice } from './find';
 import { placeCamera, placeLight } from './held';
 import { morph } from './morph';
 import { animateNodes, movedNodes, worldMatrices } from './nodes';

@@ -73,7 +73,7 @@ export function isParallel({ projection, orthoHeight, view, fov }: CameraOptions
   return orthoHeight !== undefined || (fov === undefined && Boolean(view && NAMED_VIEWS[view].axonometric));
 }
 
-function withSceneDefaults(scene: Scene, options: CameraOptions): CameraOptions {
+export function withSceneDefaults(scene: Scene, options: CameraOptions): CameraOptions {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
   // A height that the caller gives is the picture's.
   const frame = (options.fov ?? options.orthoHeight) === undefined ? {} : { frameAspect: undefined };

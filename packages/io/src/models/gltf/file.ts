@@ -2,6 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { ZbError } from '@zb/geometry';
 import { isFiniteList } from '@zb/geometry/internal';
 import { printable } from '../../quote';
+import { decodeText } from '../../text';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';
 
@@ -78,7 +79,7 @@ export class GltfFile {
     let json: Partial<GLTF.IGLTF> | null;
     let text = '';
     try {
-      text = new TextDecoder().decode(bytes);
+      text = decodeText(bytes);
       // Some exporters pad the chunk with zeros.
       json = JSON.parse(text.replace(/\0{1,3}$/, '')) as typeof json;
     } catch (error) {

@@ -1,6 +1,8 @@
+import type { Mesh, Part } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
+import { finiteParts } from '../finite';
 import type { Accessors } from './accessors';
-import type { GltfFile } from './file';
+import { nameOf, type GltfFile } from './file';
 import type { NodeTree } from './nodes';
 import { PrimitiveReader, type Primitive } from './primitive';
 
@@ -13,7 +15,9 @@ export function* readMeshes(file: GltfFile, accessors: Accessors, tree: NodeTree
   const shown = tree.shown.map((index) => nodes[index]);
   const skinned = new Set(shown.filter(({ skin }) => skin !== undefined).map(({ mesh }) => mesh));
   const meshes = new Map<number, (Primitive | undefined)[]>();
-  for (const { mesh } of shown) {
+  const parts: Part[] = [];
+  for (const index of tree.shown) {
+    const { mesh } = nodes[index];
     if (mesh === undefined || meshes.has(mesh)) continue;
     const primitives = [];
     for (const [i, json] of (file.item('meshes', mesh, 'nodes').primitives ?? []).entries()) {
@@ -26,6 +30,18 @@ export function* readMeshes(file: GltfFile, accessors: Accessors, tree: NodeTree
       yield;
     }
     meshes.set(mesh, primitives);
+    const name = objectName(file, index);
+    for (const primitive of primitives) if (primitive) parts.push({ name, mesh: primitive.mesh });
   }
-  return meshes;
+
+  // All at once, so that the warning counts them all.
+  const finite = new Map(finiteParts(file.source, parts).map(({ mesh }, i) => [parts[i].mesh, mesh as Mesh]));
+  const mended = (primitive?: Primitive): Primitive | undefined =>
+    primitive && { ...primitive, mesh: finite.get(primitive.mesh) as Mesh };
+  return new Map([...meshes].map(([index, primitives]) => [index, primitives.map(mended)]));
+}
+
+export function objectName(file: GltfFile, index: number): string {
+  const node = file.item('nodes', index, 'scene');
+  return nameOf(node) ?? nameOf(file.item('meshes', node.mesh, `nodes[${index}]`)) ?? `node ${index}`;
 }

@@ -6,9 +6,9 @@ import { quote } from '../../quote';
 import { isCoordinate } from '../attributes';
 import { sceneOfObjects } from '../objects';
 import type { Accessors } from './accessors';
-import { nameOf, type GltfFile } from './file';
+import type { GltfFile } from './file';
 import { copiesOf } from './instancing';
-import type { Meshes } from './meshes';
+import { objectName, type Meshes } from './meshes';
 import { affine, type NodeTree } from './nodes';
 
 /** A primitive, checked and with its material. */
@@ -47,7 +47,7 @@ export class MeshPlacer {
     for (const index of this.tree.shown) {
       const node = nodes[index];
       if (node.mesh === undefined) continue;
-      const name = nameOf(node) ?? nameOf(file.item('meshes', node.mesh, 'nodes')) ?? `node ${index}`;
+      const name = objectName(file, index);
       const before = instances.length;
       yield* this.placeNode(node, index, yield* this.piecesOf(node.mesh, name), name, objects.length + 1);
       if (instances.length > before) objects.push({ name });

@@ -20,7 +20,7 @@ import { readMeshes, type Meshes } from './meshes';
 import { NodeTree } from './nodes';
 import { MeshPlacer } from './placer';
 import { imageLinks } from './textures';
-import { unpackAccessors } from './unpack';
+import { restateDraco, unpackAccessors } from './unpack';
 import { Variants } from './variants';
 
 type MaterialOf = (primitive: GLTF.IMeshPrimitive, mesh: Mesh) => Material;
@@ -40,6 +40,7 @@ export async function readGltf(
     return new NodeTree(file);
   });
   await file.guard('meshes', () => checkCounts(file, tree));
+  await file.guard('meshes', () => restateDraco(file));
 
   // Images take longest, and may be decoded on other threads meanwhile. A failure waits for them, so none runs on.
   const loading = loadMaterials(file, buffers, tree, variants, textures);

@@ -4,6 +4,17 @@ import { extensionOf, type GltfFile } from './file';
 
 const DRACO = 'KHR_draco_mesh_compression';
 const MESHOPT = 'EXT_meshopt_compression';
+const TRIANGLES = 4;
+const UNSIGNED_INT = 5125;
+
+/** Draco decodes to an indexed list of triangles, whatever the primitive says that it was made from. */
+export function restateDraco(file: GltfFile): void {
+  for (const primitive of file.list('meshes').flatMap((mesh) => mesh.primitives ?? [])) {
+    if (!extensionOf(primitive, DRACO) || (primitive.mode ?? TRIANGLES) < TRIANGLES) continue;
+    primitive.mode = TRIANGLES;
+    primitive.indices ??= file.list('accessors').push({ type: 'SCALAR', componentType: UNSIGNED_INT, count: 0 }) - 1;
+  }
+}
 
 /** Has glTF-Transform unpack every accessor: interleaved, sparse, Draco or meshopt. */
 export async function unpackAccessors(file: GltfFile, buffers: Buffers): Promise<Accessor[]> {
