@@ -17,9 +17,11 @@ export {
 export { readHeights } from './heights/read-heights';
 export { decodeImage } from './images/decode';
 export { encodeDepthPng } from './images/depth-png';
+export { encodeExr } from './images/exr';
 export { encodeJpeg, encodeWebp, type LossyOptions } from './images/lossy';
 export { encodeNpy } from './images/npy';
 export { encodePfm } from './images/pfm';
+export { encodeGreyPng, encodeRgbPng } from './images/plain-png';
 export { encodePng } from './images/png';
 export type { Raster } from './images/raster';
 export { MODEL_FORMATS, type ModelFormat } from './models/formats';

@@ -6,6 +6,7 @@ import { determinant, multiply, scaling, transpose, type Mat4 } from '@zb/math';
 import { isCoordinate } from '../models/attributes';
 import type { Source } from '../models/source';
 import { printable } from '../quote';
+import { decodeText } from '../text';
 
 export interface NamedCamera extends PinholeCamera {
   /** The picture that it belongs to. In BOP, the image id. */
@@ -55,10 +56,8 @@ export function rowsOf(m: Mat4): number[][] {
 }
 
 export function textOf(source: Source): string {
-  if (source.bytes.includes(0)) {
-    source.fail('malformed-file', 'byte 0', 'this is UTF-16 text or a binary file. Save it as UTF-8 text');
-  }
-  return new TextDecoder().decode(source.bytes);
+  const text = decodeText(source.bytes);
+  return text.includes('\0') ? source.fail('malformed-file', 'byte 0', 'this is no text. Save it as UTF-8') : text;
 }
 
 export function jsonOf(source: Source): unknown {

@@ -4,6 +4,7 @@ import { ZbError } from '@zb/geometry';
 import { multiply, normalizeQuat, quatFromMatrix, quatToMatrix, translation, type Mat4 } from '@zb/math';
 import type { Source } from '../models/source';
 import { quote, quotePath } from '../quote';
+import { decodeText } from '../text';
 import {
   distortionOf,
   flipAxes,
@@ -98,7 +99,7 @@ class Fields {
   text(): string {
     const { bytes } = this.source;
     const end = bytes.indexOf(0, this.at);
-    return new TextDecoder().decode(bytes.subarray(this.skip(end < 0 ? Infinity : end + 1 - this.at), end));
+    return decodeText(bytes.subarray(this.skip(end < 0 ? Infinity : end + 1 - this.at), end));
   }
 
   /** The place of each record that the file counts. */

@@ -1,4 +1,5 @@
 import { ZbError } from '@zb/geometry';
+import { encodeGreyPng } from './plain-png';
 import { checkRaster, type Raster } from './raster';
 
 const LARGEST_SAMPLE = 65535;
@@ -13,8 +14,7 @@ export async function encodeDepthPng(map: Raster<Float32Array>, scale = 1000): P
   const { width, height, data } = map;
   const samples = new Uint16Array(data.length);
   for (let i = 0; i < data.length; i++) samples[i] = Math.round(data[i] * scale);
-  const { encode } = await import('fast-png');
-  return encode({ width, height, data: samples, depth: 16, channels: 1 });
+  return encodeGreyPng({ width, height, data: samples });
 }
 
 interface DepthRange {

@@ -8,8 +8,8 @@ export interface Raster<Data> {
   readonly data: Data;
 }
 
-type ArrayName = 'Uint8Array' | 'Uint8ClampedArray' | 'Uint32Array' | 'Float32Array';
-type Samples = Uint8Array | Uint8ClampedArray | Uint32Array | Float32Array;
+type ArrayName = 'Uint8Array' | 'Uint8ClampedArray' | 'Uint16Array' | 'Uint32Array' | 'Float32Array';
+type Samples = Uint8Array | Uint8ClampedArray | Uint16Array | Uint32Array | Float32Array;
 
 export function checkRaster(image: Raster<Samples>, channels: number, types: ArrayName[]): void {
   checkObject('The image', image);
