@@ -14,6 +14,7 @@ export {
   type ReadCamerasOptions,
   type WriteCamerasOptions,
 } from './cameras/formats';
+export { readEnvironment, type ReadEnvironmentOptions } from './environment/read-environment';
 export { readHeights } from './heights/read-heights';
 export { decodeImage } from './images/decode';
 export { encodeDepthPng } from './images/depth-png';
