@@ -679,6 +679,9 @@ importers:
       '@jsquash/webp':
         specifier: 1.5.0
         version: 1.5.0
+      '@types/three':
+        specifier: 0.188.0
+        version: 0.188.0
       '@zip.js/zip.js':
         specifier: 2.25.1
         version: 2.25.1
@@ -694,6 +697,9 @@ importers:
       gifenc:
         specifier: 1.0.3
         version: 1.0.3
+      three:
+        specifier: 0.188.0
+        version: 0.188.0
 
   packages/warnock:
     dependencies:

@@ -63,7 +63,10 @@ function exr(width, height, paint, { tile = 0, names = ['B', 'G', 'R'] } = {}) {
       range(Math.min(across, width - left)).map((x) => paint(left + x, top + y)[2 - channel]),
     );
     const raw = new Uint8Array(Float32Array.from(values).buffer);
-    const halves = join(raw.filter((_, i) => i % 2 === 0), raw.filter((_, i) => i % 2 === 1));
+    const halves = join(
+      raw.filter((_, i) => i % 2 === 0),
+      raw.filter((_, i) => i % 2 === 1),
+    );
     const packed = zlibSync(halves.map((value, i) => (i ? value - halves[i - 1] + 128 : value)));
     const data = packed.length < raw.length ? packed : raw;
     return [join(tile ? ints(column, row, 0, 0) : ints(top - 3), ints(data.length), data)];

@@ -52,7 +52,39 @@ describe('texture coordinates', () => {
   });
 });
 
+describe('a PLY with several images', () => {
+  const scan = (numbers) =>
+    'ply\nformat ascii 1.0\ncomment TextureFile a.png\ncomment TextureFile b.png\nelement vertex 3\n' +
+    `property float x\nproperty float y\nproperty float z\nelement face ${numbers.length}\n` +
+    'property list uchar int vertex_indices\nproperty list uchar float texcoord\nproperty int texnumber\nend_header\n' +
+    `0 0 0\n1 0 0\n0 1 0\n${numbers.map((number) => `3 0 1 2 6 0 0 1 0.25 0 1 ${number}\n`).join('')}`;
+  const { resolve } = resolverOf({ 'a.png': RED, 'b.png': swatch(0, 0, 255, 255) });
+
+  it.each([
+    [[1, 1, 0, 1, -1], '2 of 0, 1 of 255, 1 of 0, 1 of none'],
+    [[1], '1 of 0'],
+    [Array.from({ length: 2000 }, (_, i) => i % 2), '1000 of 255, 1000 of 0'],
+  ])('gives each face its own (%#)', async (numbers, expected) => {
+    const { scene, warnings } = await readModel(toBytes(scan(numbers)), { resolve });
+    const reds = scene.instances.map(
+      ({ mesh, material }) => `${mesh.indices.length / 3} of ${material ? texel(material.colorMap.image)[0] : 'none'}`,
+    );
+    expect([reds.join(', '), scene.objects.length, warnings]).toEqual([expected, 1, []]);
+    expect(cornerUvs(scene.instances.at(-1).mesh).slice(-14)).toBe('0,1 1,0.75 0,0');
+  });
+});
+
 describe('libraries', () => {
+  it('matches names by their bytes', async () => {
+    const [wall, roof] = ['\xf1\xf2\xe5\xed\xe0', '\xea\xf0\xfb\xf8\xe0'];
+    const obj = `mtllib m.mtl\n${VERTICES}${[wall, roof, wall].map((name) => `g ${name}\nusemtl ${name}X\nf 1 2 3\n`).join('')}`;
+    const mtl = `newmtl ${wall}x\nKd 1 0 0\nnewmtl ${roof}X\nKd 0 0 1`;
+    const { scene, warnings } = await readWith({ 'm.mtl': Buffer.from(mtl, 'latin1') }, Buffer.from(obj, 'latin1'));
+    const looks = scene.instances.map(({ object, material }) => `${object}: ${material.color}`);
+    expect([looks, warnings]).toEqual([['1: 1,0,0', '2: 0,0,1', '1: 1,0,0'], []]);
+    expect(scene.objects[1].name).toBe(`${scene.objects[0].name} (2)`);
+  });
+
   it('keeps faces in file order, in one object, as materials come and go', async () => {
     const obj = `mtllib my red.mtl blue.mtl\n${VERTICES}f 1 2 3\nusemtl Red #1\nf 1 2 4\nusemtl BLUE\nf 1 3 2\nusemtl Red #1\nf 1 4 2\n`;
     const { scene, warnings } = await readWith(
@@ -68,6 +100,7 @@ describe('libraries', () => {
   it.each([
     ['renamed with its model', { 'a.mtl': 'newmtl m\nKd 1 0 0' }, OBJ],
     ['whose one material is never chosen', { 'm.mtl': 'newmtl m\nKd 1 0 0' }, OBJ.replace('usemtl m', '')],
+    ['in UTF-16', { 'm.mtl': Buffer.from('\ufeffnewmtl é\nKd 1 0 0', 'utf16le') }, OBJ.replace('usemtl m', 'usemtl É')],
     ['saved on Windows', { 'm.mtl': '\ufeff\tNEWMTL\tm \r\n\r\nKD 1 \\\r\n0 0 # red\r\n' }, OBJ],
   ])('finds one %s', async (_, files, obj) => {
     const { scene, warnings } = await readWith(files, obj);
@@ -119,6 +152,50 @@ describe('materials', () => {
     ],
   ])('reads %j', async (statements, expected) => {
     expect(await materialOf(statements, { 'red.png': RED })).toMatchObject(expected);
+  });
+
+  it.each(["# Blender MTL File: 'a.blend'", "# Blender 4.2.0 MTL File: 'None'"])(
+    'takes colours as linear under %j',
+    async (line) => {
+      const { scene } = await readWith({ 'm.mtl': `${line}\n\nnewmtl m\nKd 0.5 0.25 0\nKe 0.5 0 0` });
+      expect(scene.instances[0].material).toMatchObject({ color: [0.5, 0.25, 0], emissive: [0.5, 0, 0] });
+    },
+  );
+
+  it('is neutral where a missing map was to replace black, and keeps any other colour', async () => {
+    for (const [kd, color] of [
+      ['0 0 0', undefined],
+      ['1 0 0', [1, 0, 0]],
+    ]) {
+      const { scene, warnings } = await readWith({ 'm.mtl': `newmtl m\nKd ${kd}\nmap_Kd gone.png` });
+      expect([scene.instances[0].material.color, warnings]).toEqual([color, [expect.stringContaining('gone.png')]]);
+    }
+  });
+
+  it("prefers a scan's texture to its vertex colours, unless that is missing", async () => {
+    const obj = OBJ.replace(/^v .*/gm, '$& 1 0 0');
+    const colorsWith = async (files) =>
+      (await readWith({ 'm.mtl': 'newmtl m\nmap_Kd t.png', ...files }, obj)).scene.instances[0].mesh.colors?.join();
+    expect([await colorsWith({ 't.png': RED }), await colorsWith({})]).toEqual([undefined, '1,0,0,1,0,0,1,0,0']);
+  });
+
+  it.each([
+    ['mask', (x) => (x < 8 ? 0 : 255)],
+    ['blend', () => 128],
+    ['opaque', () => 255],
+    ['opaque', () => 0],
+  ])('chooses %s by the alpha of a lone colour map (%#)', async (alphaMode, alphaAt) => {
+    for (const textures of ['all', 'alpha']) {
+      const material = await materialOf(
+        'map_Kd t.png',
+        { 't.png': png(16, 16, (x) => [9, 9, 9, alphaAt(x)]) },
+        textures,
+      );
+      expect([material.alphaMode, !!material.colorMap]).toEqual([
+        alphaMode,
+        textures === 'all' || alphaMode !== 'opaque',
+      ]);
+    }
   });
 
   const edge = (x) => (x < 8 ? 0 : x === 8 ? 128 : 255);

@@ -217,3 +217,14 @@ describe('a polygon of very many corners', () => {
     expect(await failure(read('a.obj', dented))).toContain('concaveCorners limit');
   });
 });
+
+it.each(['f 1//1 2//2 3//3', 'f 1/1/1 2/1/0 3/1/-1'])('reads %j in a file with no normals', async (face) => {
+  const mesh = await readMesh('a.obj', `${TRIANGLE}${face}\n`);
+  expect([mesh.indices.length, mesh.normals]).toEqual([3, undefined]);
+});
+
+it("paints the vertices before each of ZBrush's blocks of colours", async () => {
+  const paint = '# The following MRGB block\r\n#MRGB ffff000000000000\r\n#MRGB ff0000ff\r\n# End of MRGB block\r\n';
+  const mesh = await readMesh('a.obj', `${TRIANGLE}${paint}${TRIANGLE}${TRIANGLE}${paint}f 1 2 3\nf 7 8 9\n`);
+  expect(perCorner(mesh, mesh.colors).join(' ')).toBe('1,0,0 0,0,0 0,0,1 1,0,0 0,0,0 0,0,1');
+});

@@ -128,6 +128,11 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
     expect(signedAreas((await read('a.ply', ply(far, FACE))).scene)).toEqual([0.125]);
   });
 
+  it('colours Gaussian splats by their constant harmonic', async () => {
+    const splat: Element = ['vertex', `${XYZ}, float f_dc_0, float f_dc_1, float f_dc_2`, '0 0 0 9 0.006951 -1.7725'];
+    expect(rounded([[...(await readMesh('a.ply', ply(splat))).colors]])).toEqual([[1, MID_GREY, 0]]);
+  });
+
   it("leaves out a scan's misses, and keeps the colours of the rest", async () => {
     const columns = 'double x, double y, double z, uchar red, uchar green, uchar blue';
     const rows = ['NaN NaN NaN 0 0 0', '1 2 3 255 0 0', '0 Infinity 0 0 0 0', '1e39 0 0 0 0 0', '4 5 6 0 0 255'];

@@ -132,5 +132,12 @@ it('loads no codec and no other reader for an STL', () => {
   const packages = run('module', script)
     .split('\n')
     .filter((name) => /^(?!node:|\.\/chunk|$)/.test(name));
-  expect([...new Set(packages)].sort()).toEqual(['@zb/geometry', '@zb/io/node', '@zb/math', 'earcut']);
+  expect([...new Set(packages)].sort()).toEqual([
+    './vendor/text.js',
+    '@zb/geometry',
+    '@zb/geometry/internal',
+    '@zb/io/node',
+    '@zb/math',
+    'earcut',
+  ]);
 });

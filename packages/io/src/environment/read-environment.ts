@@ -10,7 +10,10 @@ export interface ReadEnvironmentOptions extends LimitOptions {
 }
 
 /** An equirectangular Radiance (.hdr) or OpenEXR picture. One more than 4,096 pixels a side is averaged down. */
-export async function readEnvironment(bytes: Uint8Array, options: ReadEnvironmentOptions = {}): Promise<EnvironmentMap> {
+export async function readEnvironment(
+  bytes: Uint8Array,
+  options: ReadEnvironmentOptions = {},
+): Promise<EnvironmentMap> {
   const limits = limitsOf(options);
   const { name = 'environment', signal } = options;
   await checkSignal(signal);

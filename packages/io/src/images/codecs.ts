@@ -11,6 +11,8 @@ export interface EncodedImage {
   readonly width: number;
   readonly height: number;
   readonly bytes: Uint8Array;
+  /** False only if the header shows that it is opaque. */
+  readonly hasAlpha: boolean;
 }
 
 type Decode = (bytes: Uint8Array<ArrayBuffer>) => Pixels | null | undefined;

@@ -51,7 +51,18 @@ export function inspectImage(bytes: Uint8Array, name: string): EncodedImage {
   const [format, , readSize] = known;
   const [width, height, isCmyk] = checkedSize(bytes, name, format, readSize);
   if (isCmyk) throw new ZbError('unknown-format', printable(`${name} is a CMYK JPEG. Save it as RGB.`));
-  return { format, width, height, bytes };
+  return { format, width, height, bytes, hasAlpha: format === 'PNG' ? pngHasAlpha(bytes) : format !== 'JPEG' };
+}
+
+/** By its colour type, or by a chunk before the pixels that makes some colours clear. */
+function pngHasAlpha(bytes: Uint8Array): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let at = 8; at + 8 <= bytes.length; at += 12 + view.getUint32(at)) {
+    const type = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
+    if (type === 'tRNS') return true;
+    if (type === 'IDAT') break;
+  }
+  return (bytes[25] & 4) !== 0;
 }
 
 function checkedSize(bytes: Uint8Array, name: string, format: ImageFormat, read: (header: DataView) => Size): Size {

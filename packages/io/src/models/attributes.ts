@@ -57,9 +57,12 @@ export function guessWhite(srgb: Float64Array): number {
 export function linearColors(srgb: Float64Array, white = guessWhite(srgb)): Float32Array | undefined {
   if (srgb.every(Number.isNaN)) return undefined;
   const colors = new Float32Array(srgb.length);
+  const ofBytes =
+    white === 255 && srgb.length > 256 ? new Float32Array(256).map((_, i) => srgbToLinear(i / 255)) : undefined;
   for (let i = 0; i < srgb.length; i++) {
-    const value = Number.isNaN(srgb[i]) ? DEFAULT_GREY : clamp(srgb[i] / white);
-    colors[i] = srgbToLinear(value);
+    const value = srgb[i];
+    if (ofBytes && (value & 255) === value) colors[i] = ofBytes[value];
+    else colors[i] = srgbToLinear(Number.isNaN(value) ? DEFAULT_GREY : clamp(value / white));
   }
   return colors;
 }

@@ -46,6 +46,8 @@ export class TextScanner {
   at = 0;
   /** What `scanNumbers` read last. */
   private readonly numbers = new Float64Array(3);
+  /** Called at each `#` that `seekWord` comes to. */
+  onComment?: () => void;
   private readonly continuesLines: boolean;
 
   /** With `continuesLines`, a backslash at the end of a line joins the next one to it. */
@@ -90,8 +92,10 @@ export class TextScanner {
     const { bytes } = this;
     for (; this.at < bytes.length; this.at++) {
       const byte = bytes[this.at];
-      if (byte === Byte.Hash) this.skipLine();
-      else if (!isWhitespace(byte)) return true;
+      if (byte === Byte.Hash) {
+        this.onComment?.();
+        this.skipLine();
+      } else if (!isWhitespace(byte)) return true;
     }
     this.at = bytes.length;
     return false;

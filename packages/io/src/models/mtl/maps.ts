@@ -29,6 +29,16 @@ export function opacityChannel(map: ScalarMap): Channel {
   return LUMINANCE;
 }
 
+/** An alpha that is 0 throughout is one that the image's writer left unused. */
+export function usesAlpha({ data }: TextureImage): boolean {
+  let [least, most] = [255, 0];
+  for (let at = 3; at < data.length && !(least < 255 && most > 0); at += 4) {
+    least = Math.min(least, data[at]);
+    most = Math.max(most, data[at]);
+  }
+  return least < 255 && most > 0;
+}
+
 /** A cut-out has partial alpha only along its edges, where alpha changes fast. Glass and smoke have it over areas. */
 export function alphaModeOf({ width, height, data }: TextureImage, channel: Channel): AlphaMode {
   let holes = 0;

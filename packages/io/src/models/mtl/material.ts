@@ -1,24 +1,38 @@
 import type { Material, Texture } from '@zb/geometry';
 import type { Vec3 } from '@zb/math';
 import { clamp, srgbToLinear } from '../attributes';
+import type { Name } from '../text-scanner';
 import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';
 import { ALPHA, withOpacity, type DerivedTextures } from '../textures/texels';
-import { alphaModeOf, bumpToNormalMap, opacityChannel, packMetallicRoughness, type ScalarMap } from './maps';
+import { alphaModeOf, bumpToNormalMap, opacityChannel, packMetallicRoughness, usesAlpha, type ScalarMap } from './maps';
 import { numbersOf, type MapStatement, type MaterialStatements } from './parser';
 
 const WHITE: Vec3 = [1, 1, 1];
 
+/** Exporters write a colour as dark as this where a map takes its place. */
+const PLACEHOLDER = 0.05;
+
+export interface BuiltMaterial {
+  readonly material: Material;
+  /** Whether its colour comes from `map_Kd`. */
+  readonly hasColorImage: boolean;
+}
+
 /** One material of a library. It first tells which images it needs, and is built once they are decoded. */
 export class MtlMaterial {
+  readonly name: Name;
+  private readonly isLinear: boolean;
   private readonly values: MaterialStatements['values'];
   private readonly maps: MaterialStatements['maps'];
   private readonly alpha: number;
   private readonly normalKeyword: string;
 
   constructor(
-    { values, maps }: MaterialStatements,
+    { name, isLinear, values, maps }: MaterialStatements,
     private readonly linkOf: (map: MapStatement) => ImageLink,
   ) {
+    this.name = name;
+    this.isLinear = isLinear;
     this.values = values;
     this.maps = maps;
     const [[dissolve] = [], [transparency = 0] = []] = [values.get('d'), values.get('tr')];
@@ -32,6 +46,12 @@ export class MtlMaterial {
     return [...this.maps.values()].map(this.linkOf);
   }
 
+  /** Its alpha, if it has any, is the opacity where no other map gives that. */
+  colorImage(): ImageLink | undefined {
+    const map = this.maps.get('map_kd');
+    return map && this.linkOf(map);
+  }
+
   /** The opacity map is always among them, because its contents decide the alpha mode. */
   wantedImages(textures: TextureLoader): ImageLink[] {
     const keywords = ['map_d'];
@@ -40,25 +60,29 @@ export class MtlMaterial {
     return keywords.flatMap((keyword) => this.maps.get(keyword) ?? []).map(this.linkOf);
   }
 
-  build(images: LoadedImages, textures: TextureLoader, derived: DerivedTextures): Material {
+  build(images: LoadedImages, textures: TextureLoader, derived: DerivedTextures): BuiltMaterial {
     const mapOf = (keyword: string): ScalarMap | undefined => {
       const map = this.maps.get(keyword);
       const image = map && images.get(this.linkOf(map));
       return image && { texture: { image, ...placementOf(map) }, channel: map.options.get('imfchan')?.[0] };
     };
-    const [opacity, diffuse] = [mapOf('map_d'), mapOf('map_kd')?.texture];
+    const diffuse = mapOf('map_kd')?.texture;
+    const hasOwnAlpha = diffuse && derived.get(['alpha', { image: diffuse.image }], () => usesAlpha(diffuse.image));
+    const opacity = mapOf('map_d') ?? (hasOwnAlpha ? { texture: diffuse, channel: 'm' } : undefined);
     const texels = opacity && { image: opacity.texture.image, channel: opacity.channel };
     const channel = opacity && derived.get(['channel', texels], () => opacityChannel(opacity));
     const mapMode = channel && derived.get(['mode', texels], () => alphaModeOf(opacity.texture.image, channel));
     const alphaMode = this.alpha < 1 ? 'blend' : (mapMode ?? 'opaque');
     const visibility = { alpha: this.alpha, alphaMode } as const;
-    if (!textures.wants(alphaMode !== 'opaque')) return { ...visibility, ...this.surface(() => undefined, derived) };
+    if (!textures.wants(alphaMode !== 'opaque')) {
+      return { material: { ...visibility, ...this.surface(() => undefined, derived) }, hasColorImage: false };
+    }
 
     const colorMap =
       !channel || mapMode === 'opaque' || (channel === ALPHA && sameTexture(diffuse, opacity.texture))
         ? diffuse
         : derived.get(['opacity', diffuse, opacity], () => withOpacity(diffuse, opacity.texture, channel));
-    return { ...visibility, ...this.surface(mapOf, derived), colorMap };
+    return { material: { ...visibility, ...this.surface(mapOf, derived), colorMap }, hasColorImage: !!diffuse };
   }
 
   private surface(mapOf: (keyword: string) => ScalarMap | undefined, derived: DerivedTextures): Material {
@@ -88,8 +112,9 @@ export class MtlMaterial {
     if (!values) return map && WHITE;
     const [red, green = red, blue = red] = values.map(limit);
     if (map && red === green && green === blue && red <= 1) return WHITE;
+    if (!map && this.maps.has(`map_${keyword}`) && Math.max(red, green, blue) < PLACEHOLDER) return undefined;
     // Above 1 a value is an amount of light, not a colour on a screen.
-    const linear = (value: number): number => (value > 1 ? value : srgbToLinear(value));
+    const linear = (value: number): number => (value > 1 || this.isLinear ? value : srgbToLinear(value));
     return [linear(red), linear(green), linear(blue)];
   }
 

@@ -1,9 +1,10 @@
 // Wavefront's MTL, with the PBR statements that Blender and others write.
 
+import type { Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
-import { decodeText } from '../../text';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';
+import { TextScanner, type Name } from '../text-scanner';
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const VALUES = new Set(['kd', 'ks', 'ke', 'ns', 'd', 'tr', 'pr', 'pm']);
@@ -25,28 +26,35 @@ export interface MapStatement {
 
 /** Statements are keyed by their keyword in lower case. */
 export interface MaterialStatements {
+  readonly name: Name;
+  /** Blender writes the linear colours that it works in. Other programs write what a screen shows. */
+  readonly isLinear: boolean;
   readonly values: Map<string, readonly number[]>;
   readonly maps: Map<string, MapStatement>;
 }
 
 /** A bad statement costs a warning, since the model can be drawn without it. */
-export function parseMtl(source: Source): Map<string, MaterialStatements> {
+export function* parseMtl(source: Source): Steps<MaterialStatements[]> {
   refuseImpostor(source);
-  const materials = new Map<string, MaterialStatements>();
-  let current: MaterialStatements | undefined;
-  const lines = decodeText(source.bytes).split(/\r\n?|\n/);
-  for (let index = 0; index < lines.length; index++) {
-    const place = `line ${index + 1}`;
-    let line = lines[index].trim();
-    for (let joins = 0; line.endsWith(' \\') && joins < 16; joins++)
-      line = line.slice(0, -1) + (lines[++index] ?? '').trim();
-    const [first] = line.split(/\s/, 1);
+  const text = new TextScanner(source);
+  const materials: MaterialStatements[] = [];
+  let isLinear = false;
+  text.onComment = () => (isLinear ||= materials.length === 0 && /^#\s*Blender\b.*\bMTL File/i.test(text.rest()));
+  for (; text.seekWord(); yield) {
+    const start = text.at;
+    const first = text.word();
     const keyword = first.toLowerCase();
-    const rest = withoutComment(line.slice(first.length));
     if (keyword === 'newmtl') {
-      current = { values: new Map(), maps: new Map() };
-      materials.set(rest.replace(/\s+/g, ' '), current);
-    } else if (MAP.test(keyword)) {
+      text.limit('instances', materials.push({ name: text.name(), isLinear, values: new Map(), maps: new Map() }));
+      continue;
+    }
+    let line = ` ${text.rest()}`;
+    for (let joins = 0; line.endsWith(' \\') && joins < 16 && text.seekWord(); joins++) {
+      line = line.slice(0, -1) + text.rest();
+    }
+    const rest = withoutComment(line);
+    const current = materials.at(-1);
+    if (MAP.test(keyword)) {
       const map = parseMap(rest);
       if (map.path) current?.maps.set(keyword, map);
     } else if (VALUES.has(keyword)) {
@@ -54,7 +62,8 @@ export function parseMtl(source: Source): Map<string, MaterialStatements> {
       if (values) current?.values.set(keyword, values);
       else {
         const remedy = /\d,\d/.test(rest) ? '. Export with decimal points, not commas' : '';
-        source.warn(() => place, `${quote(line)} is skipped, because it is not plain numbers${remedy}`, 'bad values');
+        const problem = `${quote(first + line)} is skipped, because it is not plain numbers${remedy}`;
+        source.warn(() => text.place(start), problem, 'bad values');
       }
     }
   }

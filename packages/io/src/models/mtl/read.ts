@@ -1,30 +1,31 @@
-import type { Material } from '@zb/geometry';
+import { checkSignal, runSteps } from '@zb/geometry/internal';
 import { printable, quote, quotePath } from '../../quote';
 import { pathsFor, type SideFiles } from '../side-files';
 import { isLocalFault, Source } from '../source';
+import type { Name } from '../text-scanner';
 import type { ImageLink, TextureLoader } from '../textures/loader';
-import { MtlMaterial } from './material';
+import { MtlMaterial, type BuiltMaterial } from './material';
 import { parseMtl, withoutComment, type MapStatement } from './parser';
 
-/** The materials that an OBJ uses, by name. In `used` and in the result, `undefined` is for faces before any `usemtl`. */
+/** `used` has the names that an OBJ chooses, by their keys. The key `undefined` is for faces before any `usemtl`. */
 export async function readMaterials(
   source: Source,
   statements: Iterable<string>,
-  used: ReadonlySet<string | undefined>,
+  used: ReadonlyMap<string | undefined, string | undefined>,
   textures: TextureLoader,
   files: SideFiles,
-): Promise<Map<string | undefined, Material>> {
+): Promise<Map<string | undefined, BuiltMaterial>> {
   const libraries = new Libraries(source, files);
   await libraries.readAll(statements);
   const { defined } = libraries;
 
   const chosen = new Map<string | undefined, MtlMaterial>();
-  const anyCase = new Map([...defined].map(([name, material]) => [name.toLowerCase(), material]));
-  for (const name of used) {
+  const anyCase = new Map([...defined.values()].map((material) => [folded(material.name), material]));
+  for (const [key, name = ''] of used) {
     // A file that names a library of one material, and never chooses it, means it for every face.
     const implied = used.size === 1 && defined.size === 1 ? [...defined.values()][0] : undefined;
-    const material = name === undefined ? implied : (defined.get(name) ?? anyCase.get(name.toLowerCase()));
-    if (material) chosen.set(name, material);
+    const material = key === undefined ? implied : (defined.get(key) ?? anyCase.get(folded({ key, text: name })));
+    if (material) chosen.set(key, material);
     else if (name && name !== '(null)' && libraries.allWereRead) {
       source.warn(() => 'usemtl', `materials that no library has, such as ${quote(name)}, are drawn plain`, 'usemtl');
     }
@@ -33,9 +34,19 @@ export async function readMaterials(
   const images = await textures.load(
     [...chosen.values()].flatMap((material) => material.wantedImages(textures)),
     new Set([...defined.values()].flatMap((material) => material.namedImages())),
+    [...chosen.values()].flatMap((material) => material.colorImage() ?? []),
   );
-  const { derived } = textures;
-  return new Map([...chosen].map(([name, material]) => [name, material.build(images, textures, derived)]));
+  const built = new Map<string | undefined, BuiltMaterial>();
+  for (const [key, material] of chosen) {
+    await checkSignal(source.signal);
+    built.set(key, material.build(images, textures, textures.derived));
+  }
+  return built;
+}
+
+/** Without regard to letter case. Of a name that is not valid UTF-8, only the ASCII letters are known. */
+function folded({ text, key }: Name): string {
+  return text.includes('\ufffd') ? key.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) : text.toLowerCase();
 }
 
 class Libraries {
@@ -69,9 +80,10 @@ class Libraries {
     try {
       const { bytes, path } = await this.files.read(paths);
       const library = new Source(bytes, path);
-      for (const [name, statements] of parseMtl(library)) {
-        if (!this.defined.has(name))
-          this.defined.set(name, new MtlMaterial(statements, (map) => this.linkOf(map, path)));
+      const materials = await runSteps(parseMtl(library), this.source.signal);
+      // Within a library the last of a name wins, and among libraries the first.
+      for (const [key, statements] of new Map(materials.map((each) => [each.name.key, each]))) {
+        if (!this.defined.has(key)) this.defined.set(key, new MtlMaterial(statements, (map) => this.linkOf(map, path)));
       }
       this.source.warnings.push(...library.warnings);
       return undefined;

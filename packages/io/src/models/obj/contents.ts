@@ -1,4 +1,5 @@
 import { IndexList, TripleList } from '../lists';
+import type { Name } from '../text-scanner';
 
 /** Where a run of elements starts in each list of `ObjContents`. */
 export interface Mark {
@@ -27,7 +28,7 @@ export class ObjContents {
   readonly lines = new IndexList();
   readonly points = new IndexList();
   /** Each stretch of elements under one name and one material. None is empty. */
-  readonly runs: { readonly name: string; readonly material?: string; readonly start: Mark }[] = [];
+  readonly runs: { readonly name: string; readonly material?: Name; readonly start: Mark }[] = [];
   /** What follows each `mtllib`. */
   readonly libraries = new Set<string>();
   /** Whether there are curves or surfaces, whose control points are vertices too. */

@@ -70,7 +70,7 @@ export class CornerReader {
           vertices.push(this.vertices.resolve(index, vertexCount, start) - 1);
         } else if (field === Field.Normal && normals) {
           normals.padTo(vertices.length - 1);
-          normals.push(this.normals.resolve(index, normalCount, start));
+          normals.push(normalCount === 0 && index <= 0 ? 0 : this.normals.resolve(index, normalCount, start));
         } else if (field === Field.Texture && uvs) {
           // Files often name texture coordinates that they lack, which harms no geometry; `finish` clears those.
           uvs.padTo(vertices.length - 1);
@@ -85,7 +85,9 @@ export class CornerReader {
   /** Checks the indices that came before what they name. */
   finish(): void {
     this.vertices.finish(this.contents.positions.count);
-    this.normals.finish(this.contents.normals.count - 1);
+    // Some exporters write the indices of normals even when told to leave the normals out.
+    if (this.contents.normals.count === 1) this.contents.cornerNormals.length = 0;
+    else this.normals.finish(this.contents.normals.count - 1);
     const { count } = this.contents.uvs;
     const uvs = this.contents.cornerUvs.view();
     for (let i = 0; i < uvs.length; i++) if (uvs[i] >= count) uvs[i] = 0;

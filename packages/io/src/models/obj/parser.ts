@@ -3,9 +3,10 @@ import { quote } from '../../quote';
 import { SHORT_FACE_WARNING } from '../assemble';
 import { Bit, Byte } from '../byte';
 import { IndexList } from '../lists';
-import { STEP_BYTES, type TextScanner } from '../text-scanner';
+import { STEP_BYTES, type Name, type TextScanner } from '../text-scanner';
 import { ObjContents } from './contents';
 import { CornerReader } from './corners';
+import { Polypaint } from './polypaint';
 
 const keywords = (list: string): Set<string> => new Set(list.split(' '));
 /** Statements that change no geometry. */
@@ -14,13 +15,20 @@ const FREE_FORM = keywords(
   'vp cstype deg bmat step curv curv2 surf parm trim hole scrv sp end con bsp bzp cdc cdp res',
 );
 
+const NO_NAME: Name = { text: '', key: '' };
+
 export class ObjParser {
   private readonly contents = new ObjContents();
   private readonly corners: CornerReader;
   private readonly polyline = new IndexList();
-  private object = '';
+  private readonly polypaint = new Polypaint();
+  /** What each object whose name is not valid UTF-8 is called, by its bytes. */
+  private readonly names = new Map<string, string>();
+  /** How many of those read as each name. */
+  private readonly garbled = new Map<string, number>();
+  private object = NO_NAME;
   private name: string;
-  private material?: string;
+  private material?: Name;
   private firstUnknown?: number;
   /** Whether the last run goes under `name` and `material`. */
   private runIsOpen = false;
@@ -28,6 +36,7 @@ export class ObjParser {
   constructor(private readonly text: TextScanner) {
     this.corners = new CornerReader(text, this.contents);
     this.name = text.source.stem;
+    text.onComment = () => this.polypaint.readComment(text, this.contents.positions.count);
   }
 
   *parse(): Steps<ObjContents> {
@@ -40,6 +49,7 @@ export class ObjParser {
       yield;
     }
     this.corners.finish();
+    this.polypaint.paint(contents.colors, contents.positions.count);
     // Exporters add statements of their own; but with no vertex at all, this is some other kind of text.
     if (this.firstUnknown !== undefined && contents.positions.count === 0) {
       text.expected('an OBJ statement', this.firstUnknown);
@@ -138,9 +148,9 @@ export class ObjParser {
     if (text.accept('s')) return text.skipWords();
     if (text.accept('l')) return this.readPolyline();
     if (text.accept('p')) return this.readPoints();
-    if (text.accept('o')) return this.rename(text.name().text, '');
-    if (text.accept('g')) return this.rename(this.object, text.name().text);
-    if (text.accept('usemtl')) return this.useMaterial(text.name().text);
+    if (text.accept('o')) return this.rename(text.name(), NO_NAME);
+    if (text.accept('g')) return this.rename(this.object, text.name());
+    if (text.accept('usemtl')) return this.useMaterial(text.name());
     if (text.accept('mtllib')) return void this.contents.libraries.add(text.rest());
 
     const start = text.at;
@@ -162,14 +172,28 @@ export class ObjParser {
   }
 
   /** Groups are named within their object, since different objects often use the same group names. */
-  private rename(object: string, group: string): void {
+  private rename(object: Name, group: Name): void {
     this.object = object;
-    const suffix = group === 'default' || group === object ? '' : group;
-    this.name = [object, suffix].filter(Boolean).join('/') || this.text.source.stem;
+    const steps = [object, group.key === 'default' || group.key === object.key ? NO_NAME : group].filter(
+      ({ key }) => key,
+    );
+    const name = steps.map(({ text }) => text).join('/') || this.text.source.stem;
+    this.name = name.includes('\ufffd') ? this.numbered(name, steps.map(({ key }) => key).join('/')) : name;
     this.runIsOpen = false;
   }
 
-  private useMaterial(name: string): void {
+  /** Names in an unknown code page read alike where their bytes differ. */
+  private numbered(name: string, key: string): string {
+    const known = this.names.get(key);
+    if (known) return known;
+    const use = (this.garbled.get(name) ?? 0) + 1;
+    const numbered = use > 1 ? `${name} (${use})` : name;
+    this.garbled.set(name, use);
+    this.names.set(key, numbered);
+    return numbered;
+  }
+
+  private useMaterial(name: Name): void {
     this.material = name;
     this.runIsOpen = false;
   }
@@ -180,7 +204,7 @@ export class ObjParser {
     const { runs } = contents;
     this.runIsOpen = true;
     const last = runs.at(-1);
-    if (last?.name === name && last.material === material) return false;
+    if (last?.name === name && last.material?.key === material?.key) return false;
     runs.push({ name, material, start: contents.mark() });
     return true;
   }

@@ -8,9 +8,9 @@ import type { SideFiles } from '../side-files';
 import type { Source } from '../source';
 import { TextScanner } from '../text-scanner';
 import type { TextureLoader } from '../textures/loader';
+import { VertexTable } from '../vertex-table';
 import type { ObjContents } from './contents';
 import { ObjParser } from './parser';
-import { VertexTable } from './vertex-table';
 
 export async function readObj(source: Source, textures: TextureLoader, files: SideFiles): Promise<Scene> {
   refuseImpostor(source);
@@ -22,15 +22,17 @@ export async function readObj(source: Source, textures: TextureLoader, files: Si
   if (colors.count > 0) colors.padTo(positions.count);
   const onlyVertices = runs.length === 0 && positions.count > 0 && !contents.freeForm;
   const parts = await runSteps((onlyVertices ? pointCloud : partsOf)(source, contents), source.signal);
-  const used = new Set(runs.map(({ material }) => material));
-  if (libraries.size === 0 && ![...used].some(Boolean)) return sceneOfParts(source, parts);
+  const used = new Map(runs.map(({ material }) => [material?.key, material?.text]));
+  if (libraries.size === 0 && ![...used.keys()].some(Boolean)) return sceneOfParts(source, parts);
 
   const { readMaterials } = await import('../mtl/read');
   const materials = await readMaterials(source, libraries, used, textures, files);
-  return sceneOfParts(
-    source,
-    parts.map((part, i) => ({ ...part, material: materials.get(runs[i]?.material) })),
-  );
+  const dressed = parts.map(({ name, mesh }, i) => {
+    const { material, hasColorImage } = materials.get(runs[i]?.material?.key) ?? {};
+    // Scans that hold both have the same colours in each, so the two are not multiplied.
+    return { name, mesh: hasColorImage && mesh.uvs ? { ...mesh, colors: undefined } : mesh, material };
+  });
+  return sceneOfParts(source, dressed);
 }
 
 function* pointCloud(source: Source, { positions, normals, colors }: ObjContents): Steps<Part[]> {
@@ -58,13 +60,15 @@ function* partsOf(source: Source, contents: ObjContents): Steps<Part[]> {
   for (const [i, { name, start }] of contents.runs.entries()) {
     const end = contents.runs[i + 1]?.start ?? contents.mark();
     table.clear();
-    const corners = table.renumber(
+    const corners = yield* table.renumber(
       contents.corners.view(start.corners, end.corners),
       contents.cornerNormals.length > 0 ? contents.cornerNormals.view(start.corners, end.corners) : undefined,
       contents.cornerUvs.length > 0 ? contents.cornerUvs.view(start.corners, end.corners) : undefined,
     );
-    const lines = table.renumber(contents.lines.view(start.lines, end.lines));
-    const points = table.renumber(contents.points.view(start.points, end.points));
+    const lines = yield* table.renumber(contents.lines.view(start.lines, end.lines));
+    const points = yield* table.renumber(contents.points.view(start.points, end.points));
+
+    yield;
 
     const usedPositions = table.positions.view();
     const usedNormals = table.normals.view();

@@ -11,7 +11,7 @@ import { TextScanner } from '../text-scanner';
 import type { TextureLoader } from '../textures/loader';
 import { BinaryBody, TextBody, type Body } from './body';
 import { readHeader, type Element, type Property } from './header';
-import { readTexture } from './texture';
+import { texturedParts } from './textures';
 import { Kind, type ValueType } from './value-types';
 
 const FACE_ELEMENTS = ['face', 'tristrips', 'edge'];
@@ -22,6 +22,8 @@ const UV_NAMES = [
   ['texture_u', 'texture_v'],
   ['texture_s', 'texture_t'],
 ];
+/** The constant spherical harmonic, 1 / (2√π). A Gaussian splat's colour is 0.5 plus its coefficients of that. */
+const SH_0 = 0.28209479177387814;
 /** −1, and the same bits unsigned. */
 const STRIP_ENDS = [-1, 0xffffffff];
 
@@ -31,12 +33,12 @@ export async function readPly(source: Source, textures: TextureLoader): Promise<
   const { encoding, elements, textureFiles } = readHeader(text);
   const body =
     encoding === 'ascii' ? new TextBody(text) : new BinaryBody(source, text.at, encoding === 'binary_little_endian');
-  const mesh = await runSteps(new PlyReader(source, body, elements).read(), source.signal);
-  if (!mesh) return sceneOfParts(source, []);
-  const colorMap = await readTexture(source, textureFiles, mesh.uvs !== undefined, textures);
-  // Scans that hold both have the same colours in each, so the two are not multiplied.
-  const look = colorMap ? { mesh: { ...mesh, colors: undefined }, material: { colorMap } } : { mesh };
-  return sceneOfParts(source, [{ name: source.stem, ...look }]);
+  const reader = new PlyReader(source, body, elements);
+  const mesh = await runSteps(reader.read(), source.signal);
+  return sceneOfParts(
+    source,
+    mesh ? await texturedParts(source, mesh, textureFiles, reader.imageNumbers.view(), textures) : [],
+  );
 }
 
 /** Colours as the file has them, and the value of white if their type tells it. */
@@ -47,6 +49,8 @@ interface Colors {
 
 /** Its lists grow with what is really there, so a count that lies costs nothing. */
 class PlyReader {
+  /** For each triangle, if the faces say which image they use. */
+  readonly imageNumbers = new IndexList();
   private readonly vertexCount: number;
   private readonly positions = new TripleList();
   private readonly normals = new TripleList();
@@ -83,11 +87,12 @@ class PlyReader {
       else if (element.properties.length > 0) yield* this.forEachRecord(element, () => {});
     }
     this.body.finish();
-    this.source.limit('triangles', this.corners.length - 2 * this.sizes.length, 'faces');
+    this.source.limit('triangles', this.triangleCount, 'faces');
     if (this.vertexCount === 0) return undefined;
 
     const { vertexColors, faceColors } = this;
     if (faceColors.values.count > 0) faceColors.values.padTo(this.sizes.length);
+    if (this.imageNumbers.length > 0) this.imageNumbers.padTo(this.triangleCount);
     if (this.cornerUvs.count > 0) this.cornerUvs.padTo(this.corners.length);
     return yield* assembleMesh(this.source, {
       positions: this.positions.view(),
@@ -102,15 +107,25 @@ class PlyReader {
     });
   }
 
+  private get triangleCount(): number {
+    return this.corners.length - 2 * this.sizes.length;
+  }
+
   private *readVertices(element: Element): Steps {
     const position = columnsOf(element, ['x', 'y', 'z']) ?? this.lacks(element, 'properties x, y and z');
     const normal = columnsOf(element, ['nx', 'ny', 'nz']) ?? columnsOf(element, ['normal_x', 'normal_y', 'normal_z']);
     const color = colorColumns(element, this.vertexColors);
+    const harmonics = color ? undefined : columnsOf(element, ['f_dc_0', 'f_dc_1', 'f_dc_2']);
+    if (harmonics) this.vertexColors.white = 1;
     const uv = UV_NAMES.map((names) => columnsOf(element, names)).find(Boolean);
     yield* this.forEachRecord(element, (row) => {
       pushColumns(this.positions, row, position);
       if (normal) pushColumns(this.normals, row, normal);
       if (color) pushColumns(this.vertexColors.values, row, color);
+      if (harmonics) {
+        for (const column of harmonics) row[column] = 0.5 + SH_0 * row[column];
+        pushColumns(this.vertexColors.values, row, harmonics);
+      }
       if (uv) this.uvs.push(row[uv[0]], row[uv[1]], 0);
     });
   }
@@ -120,11 +135,15 @@ class PlyReader {
     const color = this.vertexColors.values.count > 0 ? undefined : colorColumns(element, this.faceColors);
     const colors = this.faceColors.values;
     if (color) colors.padTo(this.sizes.length);
+    const [image] = columnsOf(element, ['texnumber']) ?? [];
+    const { imageNumbers } = this;
+    if (image !== undefined) imageNumbers.padTo(this.triangleCount);
     const strips = element.name === 'tristrips';
     yield* this.forEachRecord(element, (row, indices, length) => {
       if (strips) this.addStrips(indices, length);
       else this.addPolygon(indices, length);
       while (color && colors.count < this.sizes.length) pushColumns(colors, row, color);
+      while (image !== undefined && imageNumbers.length < this.triangleCount) imageNumbers.push(row[image]);
     });
   }
 

@@ -39,14 +39,22 @@ export class TextureLoader {
     return this.choice === 'all' || (this.choice === 'alpha' && decidesVisibility);
   }
 
-  /** Decodes `wanted`. The files of the others that are `named` are only looked for. */
-  async load(wanted: Iterable<ImageLink>, named: Iterable<ImageLink> = []): Promise<LoadedImages> {
-    const links = new Set(wanted);
+  /**
+   * Decodes `wanted`, and those of `cutting` whose alpha may decide what is visible. The files of the others that are
+   * `named` are only looked for.
+   */
+  async load(
+    wanted: Iterable<ImageLink>,
+    named: Iterable<ImageLink> = [],
+    cutting: Iterable<ImageLink> = [],
+  ): Promise<LoadedImages> {
+    const needed = new Set(wanted);
+    const links = new Set([...needed, ...(this.wants(true) ? cutting : [])]);
     const encoded = new Map<ImageLink, EncodedImage>();
     let texels = 0;
     for (const link of links) {
-      const image = await this.inspect(link);
-      if (!image) continue;
+      const image = await this.inspect(link, needed.has(link));
+      if (!image || !(needed.has(link) || image.hasAlpha)) continue;
       checkPixels(image, this.source.limits, `${this.source.label}, texture ${link.name}`, texels);
       texels += image.width * image.height;
       encoded.set(link, image);
@@ -64,13 +72,13 @@ export class TextureLoader {
     return images;
   }
 
-  private async inspect(link: ImageLink): Promise<EncodedImage | undefined> {
+  private async inspect(link: ImageLink, isNeeded: boolean): Promise<EncodedImage | undefined> {
     const { from } = link;
     try {
       return inspectImage(typeof from === 'function' ? await from() : (await this.files.read(from)).bytes, 'it');
     } catch (error) {
       if (!isLocalFault(error)) throw error;
-      this.leaveOut(link, error.message.replace(/^it: T/, 't').replace(`${this.source.label}, `, ''));
+      if (isNeeded) this.leaveOut(link, error.message.replace(/^it: T/, 't').replace(`${this.source.label}, `, ''));
       return undefined;
     }
   }

@@ -1,4 +1,5 @@
-import { IndexList } from '../lists';
+import { inPieces, type Steps } from '@zb/geometry/internal';
+import { IndexList } from './lists';
 
 /** How many of a position's latest vertices are searched. Past that a vertex is repeated, which keeps the time linear. */
 const LONGEST_SEARCH = 8;
@@ -19,15 +20,17 @@ export class VertexTable {
   }
 
   /** Overwrites each position index with its vertex's number. */
-  renumber(positions: Uint32Array, normals?: Uint32Array, uvs?: Uint32Array): Uint32Array {
+  *renumber(positions: Uint32Array, normals?: Uint32Array, uvs?: Uint32Array): Steps<Uint32Array> {
     const { latest } = this;
-    for (let i = 0; i < positions.length; i++) {
-      const position = positions[i];
-      const normal = normals ? normals[i] : 0;
-      const uv = uvs ? uvs[i] : 0;
-      const vertex = latest[position] - 1;
-      positions[i] = vertex >= 0 && this.has(vertex, normal, uv) ? vertex : this.vertexOf(position, normal, uv);
-    }
+    yield* inPieces(positions.length, (start, end) => {
+      for (let i = start; i < end; i++) {
+        const position = positions[i];
+        const normal = normals ? normals[i] : 0;
+        const uv = uvs ? uvs[i] : 0;
+        const vertex = latest[position] - 1;
+        positions[i] = vertex >= 0 && this.has(vertex, normal, uv) ? vertex : this.vertexOf(position, normal, uv);
+      }
+    });
     return positions;
   }
 
