@@ -1,7 +1,7 @@
 import { buildKernels } from '@zb/config/kernels';
 
 await buildKernels({
-  frameKernel: ['assembly/frame.ts'],
-  sharedFrameKernel: ['assembly/frame.ts', '--sharedMemory'],
+  zBufferKernel: ['assembly/z-buffer/index.ts'],
+  sharedZBufferKernel: ['assembly/z-buffer/index.ts', '--sharedMemory'],
   bufferKernel: ['assembly/buffer/index.ts'],
 });

@@ -61,18 +61,18 @@ export function depthStep(encoding: DepthEncoding, depth: number): number {
 }
 
 /** What `quantize` gave, as reversed depth: 1 at the near plane, 0 at the far plane. */
-export function toNearness({ direction, levels }: DepthEncoding, value: number): number {
+export function toReversedZ({ direction, levels }: DepthEncoding, value: number): number {
   if (levels) return f32((levels - value) / levels);
   return direction === 'reversed' ? value : f32(1 - value);
 }
 
-/** z along the camera axis is (a × nearness + b) / (c × nearness + d), in float32. */
+/** z along the camera axis is (a × reversedZ + b) / (c × reversedZ + d), in float32. */
 export type DistanceTerms = readonly [a: number, b: number, c: number, d: number];
 
 export function distanceTerms(p: Mat4): DistanceTerms {
   return [f32(-2 * p[15]), f32(p[15] - p[14]), f32(-2 * p[11]), f32(p[11] - p[10])];
 }
 
-export function toDistance([a, b, c, d]: DistanceTerms, nearness: number): number {
-  return f32(f32(f32(a * nearness) + b) / f32(f32(c * nearness) + d));
+export function toDistance([a, b, c, d]: DistanceTerms, reversedZ: number): number {
+  return f32(f32(f32(a * reversedZ) + b) / f32(f32(c * reversedZ) + d));
 }

@@ -20,7 +20,16 @@ export { ZbError, type ZbErrorCode } from './error';
 export { DEFAULT_LIMITS, type LimitOptions, type Limits } from './limits';
 export { defineMethod, type Algorithm, type Frame } from './method/define';
 export type { Budget } from './method/meter';
-export type { Counters, Method, PrepareOptions, Solution, SolveOptions, Solver, Visibility } from './method/method';
+export type {
+  Counters,
+  Device,
+  Method,
+  PrepareOptions,
+  Solution,
+  SolveOptions,
+  Solver,
+  Visibility,
+} from './method/method';
 export { composeScene, type ComposeOptions, type PlacedModel } from './scene/compose';
 export { createScene, type MeshArrays, type Part } from './scene/create';
 export { sceneBounds, type Bounds } from './scene/extent';

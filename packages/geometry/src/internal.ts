@@ -16,7 +16,9 @@ export { checkImageSize, checkView, CULL_MODES, isFiniteList } from './camera/vi
 export { checkChoice, checkObject } from './error';
 export { checkLimit, limitsOf } from './limits';
 export { Meter } from './method/meter';
-export { createSolver } from './method/solver';
+export type { SampleOptions, Samples } from './method/method';
+export { solveSamples } from './method/multisample';
+export { createSolver, type Stop } from './method/solver';
 export { checkScene } from './scene/check';
 export { FaceCorners } from './scene/corners';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
@@ -24,7 +26,15 @@ export { hiddenInstances, withoutHidden } from './scene/parts';
 export { faceCount } from './scene/scene';
 export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
 export { culledFaces, culledWinding } from './screen/culling';
-export { clipToScreen, forEachPlacement, projectMesh, worldToScreen, type Placement } from './screen/project';
+export {
+  clipToScreen,
+  forEachPlacement,
+  projectInSteps,
+  projectMesh,
+  worldToScreen,
+  type Placement,
+} from './screen/project';
+export { SAMPLE_COUNTS, SAMPLE_PLACES, sampleOffsets, type SampleCount, type SamplePlace } from './screen/samples';
 export { outlineOf } from './screen/triangles';
 export { weld, weldInSteps } from './shapes/weld';
 export { checkSignal, inPieces, runSteps, runStepsSync, type Steps } from './steps';

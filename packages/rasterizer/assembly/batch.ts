@@ -40,12 +40,13 @@ export const START_X = 0;
 export const START_Y = FIELD;
 export const STEP_X = 2 * FIELD;
 export const STEP_Y = 3 * FIELD;
-/** At the first pixel of the first stamp, negative outside. Only a small triangle's fits. */
+/** At the first pixel of the first stamp, negative outside. Only a small triangle's fits. Undivided when multisampling. */
 export const FIRST_VALUE = 4 * FIELD;
 export const BATCH_BYTES = EDGE_2 + EDGE_BYTES;
 
 /** A triangle no wider or taller than this many subpixels is drawn stamp by stamp. Up to 2^14, its edges fit i32. */
 const SMALL_SIZE = 24 * SUBPIXELS;
+const SMALL_MULTISAMPLED_SIZE = 12 * SUBPIXELS;
 
 /** `Batch.setUp` returns a bit for each lane at each of these places. */
 export const TO_DRAW = 0;
@@ -78,12 +79,12 @@ function depths(vertices: usize, corner: usize): v128 {
   return interleaveHigh(v128.load(vertices + load<u16>(corner)), v128.load(vertices + load<u16>(corner, 6)));
 }
 
-function firstPixelFrom(subpixels: v128): v128 {
-  return i32x4.shr_s(i32x4.add(subpixels, i32x4.splat(HALF_PIXEL - 1)), SUBPIXEL_BITS);
+function firstPixelFrom(subpixels: v128, reach: v128): v128 {
+  return i32x4.shr_s(i32x4.add(subpixels, i32x4.sub(i32x4.splat(HALF_PIXEL - 1), reach)), SUBPIXEL_BITS);
 }
 
-function lastPixelUpTo(subpixels: v128): v128 {
-  return i32x4.shr_s(i32x4.sub(subpixels, i32x4.splat(HALF_PIXEL)), SUBPIXEL_BITS);
+function lastPixelUpTo(subpixels: v128, reach: v128): v128 {
+  return i32x4.shr_s(i32x4.sub(subpixels, i32x4.sub(i32x4.splat(HALF_PIXEL), reach)), SUBPIXEL_BITS);
 }
 
 function centres(pixels: v128): v128 {
@@ -101,9 +102,18 @@ function determinant(a: v128, b: v128, c: v128, d: v128): v128 {
 
 @unmanaged
 export class Batch {
-  /** Sets up the four triangles whose corners are given, and says what each of them needs. */
+  /** Sets up the four triangles whose corners are given, and says what each needs. `reach` is 0 unless multisampling. */
   @inline
-  setUp(vertices: usize, corners: usize, rectangle: usize, culled: i32, mayClip: bool, alignment: i32): i32 {
+  setUp(
+    vertices: usize,
+    corners: usize,
+    rectangle: usize,
+    culled: i32,
+    mayClip: bool,
+    alignment: i32,
+    multisamples: bool,
+    reach: v128,
+  ): i32 {
     const batch = changetype<usize>(this);
     const frontA = places(vertices, corners);
     const backA = places(vertices, corners + 12);
@@ -122,15 +132,15 @@ export class Batch {
     const minY = least(ay, by, cy);
     const maxX = greatest(ax, bx, cx);
     const maxY = greatest(ay, by, cy);
-    const left = i32x4.max_s(firstPixelFrom(minX), v128.load32_splat(rectangle));
-    const top = i32x4.max_s(firstPixelFrom(minY), v128.load32_splat(rectangle, 4));
-    const right = i32x4.min_s(lastPixelUpTo(maxX), v128.load32_splat(rectangle, 8));
-    const bottom = i32x4.min_s(lastPixelUpTo(maxY), v128.load32_splat(rectangle, 12));
+    const left = i32x4.max_s(firstPixelFrom(minX, reach), v128.load32_splat(rectangle));
+    const top = i32x4.max_s(firstPixelFrom(minY, reach), v128.load32_splat(rectangle, 4));
+    const right = i32x4.min_s(lastPixelUpTo(maxX, reach), v128.load32_splat(rectangle, 8));
+    const bottom = i32x4.min_s(lastPixelUpTo(maxY, reach), v128.load32_splat(rectangle, 12));
     let toDraw = i32x4.bitmask(v128.or(i32x4.gt_s(left, right), i32x4.gt_s(top, bottom))) ^ 15;
     if (!(toDraw | i32(mayClip))) return 0;
 
     const size = i32x4.max_s(i32x4.sub(maxX, minX), i32x4.sub(maxY, minY));
-    const isSmall = i32x4.bitmask(i32x4.gt_s(i32x4.splat(SMALL_SIZE), size));
+    const isSmall = i32x4.bitmask(i32x4.gt_s(i32x4.splat(multisamples ? SMALL_MULTISAMPLED_SIZE : SMALL_SIZE), size));
     v128.store(batch, left, LEFT);
     v128.store(batch, top, TOP);
     v128.store(batch, right, RIGHT);
@@ -173,9 +183,9 @@ export class Batch {
     const firstY = centres(top);
     v128.store(batch, f32x4.convert_i32x4_s(i32x4.sub(firstX, ax)), FIRST_DX);
     v128.store(batch, f32x4.convert_i32x4_s(i32x4.sub(firstY, ay)), FIRST_DY);
-    Batch.setEdge(batch + EDGE_0, ax, ay, bx, by, flip, firstX, firstY);
-    Batch.setEdge(batch + EDGE_1, bx, by, cx, cy, flip, firstX, firstY);
-    Batch.setEdge(batch + EDGE_2, cx, cy, ax, ay, flip, firstX, firstY);
+    Batch.setEdge(batch + EDGE_0, ax, ay, bx, by, flip, firstX, firstY, multisamples);
+    Batch.setEdge(batch + EDGE_1, bx, by, cx, cy, flip, firstX, firstY, multisamples);
+    Batch.setEdge(batch + EDGE_2, cx, cy, ax, ay, flip, firstX, firstY, multisamples);
     return (toDraw << TO_DRAW) | (toClip << TO_CLIP) | (isSmall << IS_SMALL);
   }
 
@@ -206,6 +216,7 @@ export class Batch {
     flip: v128,
     firstX: v128,
     firstY: v128,
+    multisamples: bool,
   ): void {
     const stepX = i32x4.sub(v128.xor(i32x4.sub(y, toY), flip), flip);
     const stepY = i32x4.sub(v128.xor(i32x4.sub(toX, x), flip), flip);
@@ -214,7 +225,8 @@ export class Batch {
     v128.store(edge, y, START_Y);
     v128.store(edge, stepX, STEP_X);
     v128.store(edge, stepY, STEP_Y);
-    v128.store(edge, i32x4.shr_s(i32x4.add(value, topLeftBias(stepX, stepY)), SUBPIXEL_BITS), FIRST_VALUE);
+    const biased = i32x4.add(value, topLeftBias(stepX, stepY));
+    v128.store(edge, multisamples ? biased : i32x4.shr_s(biased, SUBPIXEL_BITS), FIRST_VALUE);
   }
 }
 

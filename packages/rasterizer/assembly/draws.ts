@@ -35,7 +35,7 @@ export class Draw {
   isUnbounded: bool;
 
   /** Fills in the fields from `placement` and `cluster`. Returns false if nothing of it can show in `picture`. */
-  measure(picture: v128, reversed: bool): bool {
+  measure(picture: v128, reversed: bool, sampleReach: i32 = 0): bool {
     const placement = this.placement;
     let leastXy = f64x2.splat(Infinity);
     let greatestXy = f64x2.neg(leastXy);
@@ -72,7 +72,10 @@ export class Draw {
     this.mayClip = cutAway > 0 || !(least > 0 && greatest < 1 && isInGuardBand);
     this.rectangle = intersect(
       picture,
-      lowHalves(pixelsAt(leastXy, SUBPIXELS / 2 - 2), pixelsAt(greatestXy, 1 - SUBPIXELS / 2)),
+      lowHalves(
+        pixelsAt(leastXy, SUBPIXELS / 2 - 2 - sampleReach),
+        pixelsAt(greatestXy, 1 - SUBPIXELS / 2 + sampleReach),
+      ),
     );
     this.nearest = f32(reversed ? min(greatest, 1) : max(least, 0));
     return !(greatest < 0 || least > 1 || isEmpty(this.rectangle));

@@ -2,6 +2,8 @@ export * from '../src/layout';
 export * from './batch';
 export * from './draws';
 export * from './placement';
+export * from './plane';
+export * from './samples';
 export * from './scratch';
 export * from './simd';
 export * from './triangles';

@@ -1,18 +1,19 @@
 import { GREATEST_DEPTH, LEAST_DEPTH, LEFT, RIGHT, spread } from './batch';
 import { fragmentDepth } from './plane';
+import { isMultisampled } from './samples';
 import { ROW_TERMS } from './scratch';
 
 /** A run is one or more stamps, each below the last. */
 @unmanaged
 export class Run {
-  /** The run's row terms start at `row + ROW_TERMS`. The edges are those of its first stamp. */
+  /** The run's row terms start at `row + ROW_TERMS`. `pixel` and the edges are those of its first stamp. */
   @inline
   static draw<Target>(
     target: Target,
     triangle: usize,
     id: i32,
     x: i32,
-    y: i32,
+    pixel: usize,
     row: usize,
     rows: i32,
     columns: v128,
@@ -25,12 +26,11 @@ export class Run {
   ): void {
     if (target.needsExactRectangle) {
       // Columns past the rectangle are put outside the first edge, and stay there.
-      const xs = i32x4.add(i32x4.splat(x), i32x4(0, 1, 2, 3));
+      const xs = i32x4.add(i32x4.splat(x), isMultisampled(target) ? i32x4.splat(0) : i32x4(0, 1, 2, 3));
       const past = v128.or(i32x4.lt_s(xs, spread(triangle, LEFT)), i32x4.gt_s(xs, spread(triangle, RIGHT)));
       edge0 = v128.or(edge0, past);
       step0 = v128.andnot(step0, past);
     }
-    let pixel = target.pixelAt(x, y);
     const tag = target.tagOf(id);
     const least = spread(triangle, LEAST_DEPTH);
     const greatest = spread(triangle, GREATEST_DEPTH);

@@ -24,9 +24,19 @@ export const COLUMN_TERMS = ROW_TERMS + REGION * 4;
 
 /** An i32 for each column of stamps in the region: the first row that the triangle may touch, and the one after the last. */
 export const FIRST_ROWS = COLUMN_TERMS + REGION * 4;
-export const END_ROWS = FIRST_ROWS + REGION;
+export const END_ROWS = FIRST_ROWS + REGION * 4;
 
-export const BATCH = END_ROWS + REGION;
+/** For multisampling, i32: the offsets of up to eight samples, 16 for each of a pixel's stamps, and `sampleReach`. */
+export const SAMPLE_XS = END_ROWS + REGION * 4;
+export const SAMPLE_YS = SAMPLE_XS + 32;
+export const PIXEL_STAMP_BYTES = SAMPLE_YS + 32;
+export const SAMPLE_REACH = PIXEL_STAMP_BYTES + 4;
+
+/** What the large triangle in hand adds at each of eight samples: to depth (f32), and to each edge function (i32). */
+export const SAMPLE_TERMS = PIXEL_STAMP_BYTES + 16;
+export const SAMPLE_EDGES = SAMPLE_TERMS + 32;
+
+export const BATCH = SAMPLE_EDGES + 3 * 32;
 
 /** Two polygons, which take turns as the clipper's input and output. */
 export const POLYGONS = BATCH + BATCH_BYTES;

@@ -1,5 +1,7 @@
 import {
   BOTTOM,
+  DEPTH_PER_X,
+  DEPTH_PER_Y,
   EDGE_0,
   EDGE_1,
   EDGE_2,
@@ -15,12 +17,23 @@ import {
 } from './batch';
 import { columnTerms, offsetsFrom, rowTerms } from './plane';
 import { Run } from './run';
-import { COUNTS, ROW_TERMS } from './scratch';
-import { STAMP } from './simd';
+import { isMultisampled, sampleTerms } from './samples';
+import { COUNTS, PIXEL_STAMP_BYTES, ROW_TERMS, SAMPLE_XS, SAMPLE_YS, SUBPIXEL_COUNTS } from './scratch';
+import { STAMP, SUBPIXEL_BITS } from './simd';
 
 /** An edge's function over one stamp, `skipped` pixels right of the first. */
 function edgeValues(edge: usize, skipped: v128): v128 {
   return i32x4.add(spread(edge, FIRST_VALUE), i32x4.mul(spread(edge, STEP_X), skipped));
+}
+
+/** An edge's undivided function at four samples of the first pixel. */
+function edgeAtSamples(samples: usize, edge: usize): v128 {
+  const down = i32x4.mul(spread(edge, STEP_Y), v128.load(samples, SAMPLE_YS));
+  return i32x4.add(edgeValues(edge, v128.load(samples, SAMPLE_XS)), down);
+}
+
+function perPixel(triangle: usize, step: usize): v128 {
+  return i32x4.shl(spread(triangle, step), SUBPIXEL_BITS);
 }
 
 /** Draws the triangles of a batch that have a bit in `lanes`. */
@@ -55,6 +68,7 @@ class Box {
       row += 8;
     } while (row < rows);
 
+    if (isMultisampled(target)) return Box.drawSamples<Target>(target, scratch, triangle, id, top, rows);
     const left = load<i32>(triangle, LEFT) & -target.stampAlignment;
     let x = left;
     do {
@@ -65,7 +79,7 @@ class Box {
         triangle,
         id,
         x,
-        top,
+        target.pixelAt(x, top),
         scratch,
         rows,
         columnTerms(triangle, dx),
@@ -78,5 +92,41 @@ class Box {
       );
       x += STAMP;
     } while (x <= load<i32>(triangle, RIGHT));
+  }
+
+  @inline
+  static drawSamples<Target>(target: Target, scratch: usize, triangle: usize, id: i32, top: i32, rows: i32): void {
+    let stamp: usize = 0;
+    do {
+      const terms = sampleTerms(scratch, stamp, spread(triangle, DEPTH_PER_X), spread(triangle, DEPTH_PER_Y));
+      let edge0 = edgeAtSamples(scratch + stamp, triangle + EDGE_0);
+      let edge1 = edgeAtSamples(scratch + stamp, triangle + EDGE_1);
+      let edge2 = edgeAtSamples(scratch + stamp, triangle + EDGE_2);
+      let dx = spread(triangle, FIRST_DX);
+      let x = load<i32>(triangle, LEFT);
+      do {
+        Run.draw<Target>(
+          target,
+          triangle,
+          id,
+          x,
+          target.pixelAt(x, top) + (stamp >> 4) * target.stampStep,
+          scratch,
+          rows,
+          f32x4.add(columnTerms(triangle, dx), terms),
+          edge0,
+          edge1,
+          edge2,
+          perPixel(triangle, EDGE_0 + STEP_Y),
+          perPixel(triangle, EDGE_1 + STEP_Y),
+          perPixel(triangle, EDGE_2 + STEP_Y),
+        );
+        edge0 = i32x4.add(edge0, perPixel(triangle, EDGE_0 + STEP_X));
+        edge1 = i32x4.add(edge1, perPixel(triangle, EDGE_1 + STEP_X));
+        edge2 = i32x4.add(edge2, perPixel(triangle, EDGE_2 + STEP_X));
+        dx = f32x4.add(dx, v128.load32_splat(scratch, SUBPIXEL_COUNTS + 4));
+      } while (++x <= load<i32>(triangle, RIGHT));
+      stamp += 16;
+    } while (stamp < load<usize>(scratch, PIXEL_STAMP_BYTES));
   }
 }

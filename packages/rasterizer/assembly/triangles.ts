@@ -16,6 +16,7 @@ import {
 import { Batch, BATCH_TRIANGLES, IS_SMALL, TO_CLIP, TO_DRAW } from './batch';
 import { clipTriangle, setCorner } from './clip';
 import { drawLarge } from './large';
+import { isMultisampled } from './samples';
 import {
   BATCH,
   PIECE_BATCH,
@@ -24,6 +25,7 @@ import {
   PIECE_VERTICES,
   POLYGONS,
   RECTANGLE,
+  SAMPLE_REACH,
   VERTICES,
 } from './scratch';
 import { drawSmall } from './small';
@@ -92,7 +94,9 @@ export function drawTriangles<Target>(
         scratch + RECTANGLE,
         culled,
         positions != 0,
-        target.stampAlignment,
+        isMultisampled(target) ? 1 : target.stampAlignment,
+        isMultisampled(target),
+        isMultisampled(target) ? v128.load32_splat(scratch, SAMPLE_REACH) : i32x4.splat(0),
       );
       toDraw |= ((work >> TO_DRAW) & 15) << lane;
       toClip |= ((work >> TO_CLIP) & 15) << lane;

@@ -6,6 +6,10 @@ export class Arena {
 
   constructor(readonly heap: Heap) {}
 
+  get bytes(): number {
+    return this.addresses.reduce((sum, address) => sum + this.heap.sizeOf(address), 0);
+  }
+
   allocate(bytes: number): number {
     return this.adopt(this.heap.allocate(bytes));
   }

@@ -50,6 +50,11 @@ export class Device {
     this.pool = new WorkerPool(this.threads - 1, threads === undefined);
   }
 
+  /** The caller's, and the workers that are up or on their way. */
+  get startedThreads(): number {
+    return this.pool.workers.length + 1;
+  }
+
   /**
    * The address of the one copy of an array, which is made if nobody holds it yet. The array must stay as it is until
    * it has been released as often. One that lies in the heap already is not copied.

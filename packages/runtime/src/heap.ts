@@ -109,7 +109,7 @@ export class Heap {
     return buffer === this.buffer || this.buffers.has(buffer);
   }
 
-  private sizeOf(address: number): number {
+  sizeOf(address: number): number {
     const size = this.sizes.get(address);
     if (size === undefined) throw new RangeError(`No block starts at address ${address}.`);
     return size;

@@ -40,8 +40,13 @@ export class DepthPlane {
     return f32(this.anchorZ + f32(this.perY * (pixelCentre(y) - this.anchorY)));
   }
 
-  at(x: number, onLine: number): number {
-    const depth = f32(onLine + f32(this.perX * (pixelCentre(x) - this.anchorX)));
+  /** How depth changes from the centre of a pixel to a sample so many subpixels away. */
+  toSample(right: number, down: number): number {
+    return f32(f32(this.perX * right) + f32(this.perY * down));
+  }
+
+  at(x: number, onLine: number, toSample = 0): number {
+    const depth = f32(onLine + f32(f32(this.perX * (pixelCentre(x) - this.anchorX)) + toSample));
     // Rounding must not take a fragment past the triangle's own vertices.
     return depth < this.least ? this.least : depth > this.greatest ? this.greatest : depth;
   }

@@ -1,46 +1,81 @@
-import { mirrors } from '@zb/geometry';
-import { culledFaces, culledWinding, worldToScreen } from '@zb/geometry/internal';
-import type { DepthDirection, Instance, View } from '@zb/geometry';
+import { mirrors, type DepthDirection, type Instance, type Mesh, type View } from '@zb/geometry';
+import { culledFaces, culledWinding, inPieces, worldToScreen, type Steps } from '@zb/geometry/internal';
+import { scaling } from '@zb/math';
 import {
   INSTANCE_BYTES,
   INSTANCE_KIND,
   INSTANCE_TRANSFORM,
+  Placements,
   VIEW_BYTES,
   VIEW_CLIP_PLANE,
   VIEW_CULLED,
   VIEW_TO_SCREEN,
+  type Clusters,
 } from '@zb/rasterizer';
 import type { Arena } from '@zb/runtime';
+
+const MIRRORED = 1;
+const SINGLE_SIDED = 2;
+
+/** One instance of each kind. Any view culls the same side of all that are of one kind. */
+const KINDS = /* @__PURE__ */ [0, 1, 2, 3].map((kind) => ({
+  transform: scaling(kind & MIRRORED ? -1 : 1),
+  material: { doubleSided: !(kind & SINGLE_SIDED) },
+}));
 
 /** The instances and the view, from which the kernel works out the placements. */
 export class Instances {
   readonly address: number;
   readonly viewAddress: number;
-  /** One instance of each kind. Any view culls the same side of all that are of one kind. */
-  private readonly kinds: Instance[] = [];
-  private record = new Float64Array(0);
+  readonly firstClusters: number;
+  readonly placements: Placements;
+  /** Those of every instance. */
+  clusterCount = 0;
+  private readonly viewRecord: () => Float64Array;
+  private hasOwnTransforms = false;
 
   constructor(
     private readonly arena: Arena,
-    instances: readonly Instance[],
+    private readonly instances: readonly Instance[],
   ) {
-    this.address = arena.allocate(instances.length * INSTANCE_BYTES);
-    this.viewAddress = arena.allocate(VIEW_BYTES);
-    const records = new Float64Array(arena.heap.buffer, this.address, (instances.length * INSTANCE_BYTES) / 8);
-    instances.forEach((instance, i) => {
-      const kind = Number(mirrors(instance.transform)) + (culledFaces('auto', instance) === 'back' ? 2 : 0);
-      this.kinds[kind] = instance;
-      records.set(instance.transform, (i * INSTANCE_BYTES + INSTANCE_TRANSFORM) / 8);
-      records[(i * INSTANCE_BYTES + INSTANCE_KIND) / 8] = kind;
+    this.address = arena.reserve(instances.length * INSTANCE_BYTES);
+    this.viewAddress = arena.reserve(VIEW_BYTES);
+    this.firstClusters = arena.allocate(4 * instances.length + 4);
+    this.placements = new Placements(arena, instances.length);
+    this.viewRecord = arena.heap.lastingView(Float64Array, this.viewAddress, VIEW_BYTES / 8);
+  }
+
+  *setMeshes(stored: ReadonlyMap<Mesh, Clusters>): Steps {
+    let firstId = 1;
+    yield* inPieces(this.instances.length, (start, end) => {
+      const firstClusters = new Uint32Array(this.arena.heap.buffer, this.firstClusters, end + 1);
+      for (let i = start; i < end; i++) {
+        const { mesh } = this.instances[i];
+        const clusters = stored.get(mesh) as Clusters;
+        this.placements.setMesh(i, clusters, firstId);
+        firstId += mesh.indices.length / 3;
+        firstClusters[i + 1] = this.clusterCount += clusters.count;
+      }
     });
   }
 
   setView(view: View, direction: DepthDirection): void {
-    // It is empty at first, and again when growth has detached it.
-    if (!this.record.length) this.record = new Float64Array(this.arena.heap.buffer, this.viewAddress, VIEW_BYTES / 8);
-    const { record } = this;
+    if (view.transforms || !this.hasOwnTransforms) this.setTransforms(view.transforms);
+    const record = this.viewRecord();
     record.set(worldToScreen(view, direction), VIEW_TO_SCREEN / 8);
     record.set(view.clipPlane ?? [0, 0, 0, 0], VIEW_CLIP_PLANE / 8);
-    this.kinds.forEach((instance, kind) => (record[VIEW_CULLED / 8 + kind] = culledWinding(view, instance)));
+    KINDS.forEach((instance, kind) => (record[VIEW_CULLED / 8 + kind] = culledWinding(view, instance)));
+  }
+
+  setTransforms(transforms?: View['transforms']): void {
+    const { instances } = this;
+    const records = new Float64Array(this.arena.heap.buffer, this.address, (instances.length * INSTANCE_BYTES) / 8);
+    for (let i = 0, record = 0; i < instances.length; i++, record += INSTANCE_BYTES / 8) {
+      const transform = transforms?.[i] ?? instances[i].transform;
+      for (let at = 0; at < 16; at++) records[record + INSTANCE_TRANSFORM / 8 + at] = transform[at];
+      const isSingleSided = culledFaces('auto', instances[i]) === 'back';
+      records[record + INSTANCE_KIND / 8] = (mirrors(transform) ? MIRRORED : 0) | (isSingleSided ? SINGLE_SIDED : 0);
+    }
+    this.hasOwnTransforms = !transforms;
   }
 }

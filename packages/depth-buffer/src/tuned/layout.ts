@@ -1,4 +1,4 @@
-// What both TypeScript and a `DepthBuffer`'s kernel read. The kernel imports this file, so it holds only constants.
+// What both TypeScript and the kernels read. They import this file, so it holds only constants.
 //
 // A `DepthBuffer`'s memory is its unit, its planes, and then whatever one command needs. A plane is stored in strips 8
 // pixels wide, each from top to bottom, so a block's 64 pixels lie together.
@@ -27,3 +27,10 @@ export const QUEUED_PIXEL = 16;
 export const QUEUED_LANES = 20;
 export const QUEUED_TRIANGLE = 24;
 export const QUEUED_BYTES = 32;
+
+/** The Z-buffer's largest tile, in samples across and rows. It is wide because memory takes whole rows fastest. */
+export const TILE_WIDTH = 2048;
+export const TILE_HEIGHT = 128;
+
+/** A thread lists this many clusters at a time. */
+export const LISTED_TOGETHER = 256;

@@ -1,12 +1,9 @@
 import { ZbError, type Method, type PrepareOptions, type Scene, type Solver } from '@zb/geometry';
 import { checkObject, checkScene, createSolver, Meter, runSteps } from '@zb/geometry/internal';
-import { Arena, checkThreads, Device } from '@zb/runtime';
+import { checkThreads, Device } from '@zb/runtime';
 import { encodingOf, type DepthFormat } from '../format';
 import { zBufferReference, type ZBufferReferenceOptions } from '../reference/z-buffer';
-import { Frame } from './frame';
-
-/** One frame of this many triangles or pixels repays a worker by itself. */
-const LARGE_FRAME = 2 ** 23;
+import { TiledZBuffer } from './tiled-z-buffer';
 
 export interface ZBufferOptions extends ZBufferReferenceOptions {
   /**
@@ -44,28 +41,24 @@ async function prepare(
   const device = options.device ?? new Device({ threads });
   if (!(device instanceof Device))
     throw new ZbError('invalid-option', 'device must be a Device of this version of zb.');
-  const arena = new Arena(device.heap);
-  const dispose = (): void => (options.device ? arena.free() : device.dispose());
-  let frame: Frame;
+  const buffer = new TiledZBuffer(device, encodingOf(format));
+  const dispose = (): void => (options.device ? buffer.free() : device.dispose());
   try {
     if (threads !== undefined) device.startWorkers();
-    frame = await runSteps(Frame.create(scene, encodingOf(format), device, arena), options.signal);
+    await runSteps(buffer.prepare(scene), options.signal);
     if (threads !== undefined) await device.workersStarted();
   } catch (error) {
     dispose();
     throw error;
   }
 
-  return createSolver(
-    async (view, { budget, trace }, stop) => {
-      if (trace) return (await zBufferReference({ format }).prepare(scene)).solve(view, { budget, trace });
-      new Meter(budget).hold(frame.bytes);
-      if (Math.max(frame.triangles, view.width * view.height) > LARGE_FRAME) device.startWorkers();
-      return frame.solve(view, stop);
+  return createSolver(scene, {
+    async solve(view, { budget, trace, signal }, stop) {
+      if (trace) return (await zBufferReference({ format }).prepare(scene)).solve(view, { budget, trace, signal });
+      new Meter(budget).hold(buffer.bytes);
+      return buffer.solve(view, stop);
     },
-    () => {
-      frame.picture.free();
-      dispose();
-    },
-  );
+    multisample: (view, band, stop) => buffer.multisample(view, band, stop),
+    dispose,
+  });
 }

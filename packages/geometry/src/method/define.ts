@@ -1,13 +1,16 @@
 import type { View } from '../camera/view';
 import { checkScene } from '../scene/check';
 import type { Scene } from '../scene/scene';
+import { runSteps, type Steps } from '../steps';
 import type { Trace } from '../trace/step';
 import { Meter } from './meter';
-import type { Counters, Method, Visibility } from './method';
+import type { Counters, Method, PrepareOptions, Visibility } from './method';
+import { arePlacedAlike, placedScene } from './placing';
 import { createSolver } from './solver';
 
 /** One picture to solve. */
 export interface Frame {
+  /** With the transforms that the view asked for. What it hides has shrunk to a point. */
   readonly scene: Scene;
   readonly view: View;
   /** To be filled in. It starts as background. */
@@ -16,32 +19,54 @@ export interface Frame {
   readonly trace?: Trace;
 }
 
+/** Either function may be a generator. A signal is heard wherever it yields. */
 export interface Algorithm<Prepared> extends Pick<Method, 'name' | 'space'> {
-  readonly prepare?: (scene: Scene, meter: Meter) => Prepared;
-  readonly solve: (frame: Frame, prepared: Prepared) => Counters;
+  /** Runs again for a view that hides or moves instances. */
+  readonly prepare?: (scene: Scene, meter: Meter) => Steps<Prepared> | Prepared;
+  readonly solve: (frame: Frame, prepared: Prepared) => Steps<Counters> | Counters;
 }
 
-/** Makes a `Method` of plain synchronous functions. It checks their input, reuses the visibility, and applies the mask. */
+interface Preparation<Prepared> {
+  readonly scene: Scene;
+  readonly meter: Meter;
+  readonly prepared: Prepared;
+}
+
+/** Makes a `Method` of plain functions. It checks their input, reuses the visibility, and applies the mask. */
 export function defineMethod<Prepared = undefined>({ name, space, prepare, solve }: Algorithm<Prepared>): Method {
+  async function prepareFor(scene: Scene, { budget, signal }: PrepareOptions = {}): Promise<Preparation<Prepared>> {
+    const meter = new Meter(budget);
+    return { scene, meter, prepared: (await finish(prepare?.(scene, meter), signal)) as Prepared };
+  }
+
   return {
     name,
     space,
-    async prepare(scene, options) {
-      checkScene(scene);
-      const preparing = new Meter(options?.budget);
-      const prepared = prepare?.(scene, preparing) as Prepared;
+    async prepare(original, options) {
+      checkScene(original);
+      let last = await prepareFor(original, options);
       let visibility: Visibility | undefined;
 
-      return createSolver((view, { budget, trace }) => {
-        const meter = new Meter(budget);
-        meter.hold(preparing.heldBytes);
-        visibility = cleared(visibility, view);
-        const counters = solve({ scene, view, visibility, meter, trace }, prepared);
-        if (view.mask) applyMask(visibility, view.mask);
-        return { visibility, counters, bytes: Math.max(preparing.peakBytes, meter.peakBytes) };
+      return createSolver(original, {
+        async solve(asked, { budget, trace, signal }) {
+          const scene = placedScene(original, asked);
+          const view = scene === original ? asked : { ...asked, hidden: undefined, transforms: undefined };
+          if (prepare && !arePlacedAlike(scene, last.scene)) last = await prepareFor(scene, { budget, signal });
+          const meter = new Meter(budget);
+          meter.hold(last.meter.heldBytes);
+          visibility = cleared(visibility, view);
+          const counters = await finish(solve({ scene, view, visibility, meter, trace }, last.prepared), signal);
+          if (view.mask) applyMask(visibility, view.mask);
+          return { visibility, counters, bytes: Math.max(last.meter.peakBytes, meter.peakBytes) };
+        },
       });
     },
   };
+}
+
+function finish<Result>(work: Steps<Result> | Result, signal: AbortSignal | undefined): Promise<Result> | Result {
+  const isSteps = Object.prototype.toString.call(work) === '[object Generator]';
+  return isSteps ? runSteps(work as Steps<Result>, signal) : (work as Result);
 }
 
 function cleared(last: Visibility | undefined, { width, height }: View): Visibility {

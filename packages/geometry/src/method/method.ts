@@ -1,5 +1,6 @@
 import type { View } from '../camera/view';
 import type { Scene } from '../scene/scene';
+import type { SampleCount } from '../screen/samples';
 import type { Trace } from '../trace/step';
 import type { Budget } from './meter';
 
@@ -46,8 +47,27 @@ export interface SolveOptions extends Omit<PrepareOptions, 'device'> {
   readonly trace?: Trace;
 }
 
+/** Some whole rows of a view, and how they are sampled. */
+export interface SampleOptions {
+  /** Samples in each pixel. */
+  readonly count: SampleCount;
+  readonly top: number;
+  readonly rows: number;
+  /** Whether depth is wanted besides the ids. */
+  readonly depth?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+/** As in a `Visibility`, but of a band of rows, and with `count` entries in a row for each pixel. */
+export interface Samples {
+  readonly ids: Uint32Array;
+  readonly depth?: Float32Array;
+}
+
 export interface Solver {
   solve(view: View, options?: SolveOptions): Promise<Solution>;
+  /** For a method that can solve several samples of each pixel in one pass. It owns the result until its next call. */
+  multisample?(view: View, options: SampleOptions): Promise<Samples>;
   /** Frees the solver's memory and threads. */
   dispose(): void;
 }

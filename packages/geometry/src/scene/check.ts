@@ -1,3 +1,4 @@
+import type { Mat4 } from '@zb/math';
 import { isFiniteList } from '../camera/view';
 import { ZbError } from '../error';
 import { ALPHA_MODES, MATERIAL_FACTORS, TEXTURE_SLOTS, WRAP_MODES, type Material } from './material';
@@ -25,10 +26,8 @@ export function checkScene(scene: Scene): void {
         `An instance names object ${object}, but ids run from 1 to ${scene.objects.length}.`,
       );
     }
-    if (m?.length !== 16 || firstNonFinite(m) >= 0 || m[3] !== 0 || m[7] !== 0 || m[11] !== 0 || !(m[15] > 0)) {
-      fail(name, 'its transform must be an affine, column-major matrix of 16 finite numbers');
-    }
-    if (Math.abs(m[15] - 1) > 1e-9) fail(name, 'the last number of its transform must be 1');
+    if (!isAffine(m))
+      fail(name, 'its transform must be an affine, column-major matrix of 16 finite numbers, the last 1');
     if (!checked.has(mesh)) checkMesh(name, mesh);
     if (material === null) fail(name, 'its material must be an object, or left out');
     if (material && !checked.has(material)) checkMaterial(name, material);
@@ -41,6 +40,12 @@ export function checkScene(scene: Scene): void {
       `The scene has ${faces} triangles, lines and points; the limit is ${MAX_FACES}.`,
     );
   }
+}
+
+export function isAffine(m: Mat4): boolean {
+  if (m?.length !== 16 || m[3] !== 0 || m[7] !== 0 || m[11] !== 0 || !(Math.abs(m[15] - 1) <= 1e-9)) return false;
+  for (let i = 0; i < 16; i++) if (!Number.isFinite(m[i])) return false;
+  return true;
 }
 
 function checkMesh(name: string, mesh: Mesh): void {

@@ -10,13 +10,16 @@ export function mirrors(m: Mat4): boolean {
 }
 
 /** Which faces of an instance a view leaves out. */
-export function culledFaces(cull: CullMode | undefined, { material }: Instance): Exclude<CullMode, 'auto'> {
+export function culledFaces(
+  cull: CullMode | undefined,
+  { material }: Pick<Instance, 'material'>,
+): Exclude<CullMode, 'auto'> {
   if (cull && cull !== 'auto') return cull;
   return material?.doubleSided === false ? 'back' : 'none';
 }
 
 /** The sign of the screen area of the triangles to leave out: 1 for clockwise, −1 for counter-clockwise, 0 for none. */
-export function culledWinding({ camera, cull }: View, instance: Instance): number {
+export function culledWinding({ camera, cull }: View, instance: Pick<Instance, 'material' | 'transform'>): number {
   const faces = culledFaces(cull, instance);
   if (faces === 'none') return 0;
   const cameraMirrors = mirrors(camera.view) !== camera.projection[0] * camera.projection[5] < 0;

@@ -1,6 +1,8 @@
 import { multiply, windowToViewport, type Mat4, type Plane } from '@zb/math';
 import type { View } from '../camera/view';
+import { FaceIndex } from '../scene/faces';
 import type { Mesh, Scene } from '../scene/scene';
+import { runStepsSync, type Steps } from '../steps';
 import { clipPolygon, outcode } from './clip';
 import { edgeFunction, roundToEven, SUBPIXELS, type ScreenTriangle, type ScreenVertex } from './coverage';
 import { culledWinding } from './culling';
@@ -36,6 +38,12 @@ const CUTS_NOTHING: Plane = [0, 0, 0, 0];
 
 const CACHED_VERTICES = 512;
 
+/** A step of projection is as many triangles as could cover so many pixels. */
+const PIXELS_IN_A_STEP = 2 ** 24;
+const MAX_TRIANGLES_IN_A_STEP = 2 ** 10;
+
+type Visit = (triangle: ScreenTriangle, index: number, clockwise: boolean) => void;
+
 interface CachedVertex {
   readonly vertex: number;
   readonly point: readonly number[];
@@ -59,20 +67,26 @@ export function worldToScreen({ width, height, camera }: View, direction: DepthD
   return multiply(multiply(clipToScreen(width, height, direction), camera.projection), camera.view);
 }
 
-/** Visits the instances of a scene with their placements. A placement is valid only during its visit. */
+/** Visits the instances that a view shows, with their placements. A placement is valid only during its visit. */
 export function forEachPlacement(
   scene: Scene,
   view: View,
   direction: DepthDirection,
   visit: (placement: Placement, index: number) => void,
 ): void {
+  for (const [placement, index] of placements(scene, view, direction)) visit(placement, index);
+}
+
+function* placements(scene: Scene, view: View, direction: DepthDirection): Generator<[Placement, index: number]> {
   const fromWorld = worldToScreen(view, direction);
   const toScreen = new Float64Array(16);
-  scene.instances.forEach((instance, index) => {
+  for (const [index, own] of scene.instances.entries()) {
+    if (view.hidden?.[index]) continue;
+    const instance = view.transforms ? { ...own, transform: view.transforms[index] } : own;
     multiply(fromWorld, instance.transform, toScreen);
     const clipPlane = view.clipPlane ? inMeshSpace(view.clipPlane, instance.transform) : CUTS_NOTHING;
-    visit({ toScreen, clipPlane, culled: culledWinding(view, instance) }, index);
-  });
+    yield [{ toScreen, clipPlane, culled: culledWinding(view, instance) }, index];
+  }
 }
 
 function inMeshSpace([a, b, c, d]: Plane, m: Mat4): Plane {
@@ -84,11 +98,16 @@ function inMeshSpace([a, b, c, d]: Plane, m: Mat4): Plane {
  * Transforms, clips, snaps and culls a mesh, and visits what is left in order. A clipped triangle arrives as several
  * pieces with its one `index`. `clockwise` is how it ran on the screen before it was put in order.
  */
-export function projectMesh(
+export function projectMesh(mesh: Pick<Mesh, 'positions' | 'indices'>, placement: Placement, visit: Visit): void {
+  projector(mesh, placement, visit)(0, mesh.indices.length / 3);
+}
+
+/** Returns a function that does so for a range of the mesh's triangles. */
+function projector(
   { positions, indices }: Pick<Mesh, 'positions' | 'indices'>,
   { toScreen: m, clipPlane: cut, culled }: Placement,
-  visit: (triangle: ScreenTriangle, index: number, clockwise: boolean) => void,
-): void {
+  visit: Visit,
+): (start: number, end: number) => void {
   const transform = (vertex: number): number[] => {
     const x = positions[vertex * 3];
     const y = positions[vertex * 3 + 1];
@@ -116,22 +135,24 @@ export function projectMesh(
     return (cached[slot] = { vertex, point, code: outcode(point, CLIP_VOLUME), snapped: snap(point) });
   };
 
-  for (let i = 0; i < indices.length; i += 3) {
-    const a = project(indices[i]);
-    const b = project(indices[i + 1]);
-    const c = project(indices[i + 2]);
-    if (a.code & b.code & c.code) continue;
-    if (!(a.code | b.code | c.code)) {
-      if (a.point[3] > 0 && b.point[3] > 0 && c.point[3] > 0) visitPiece(a.snapped, b.snapped, c.snapped, i / 3);
-      continue;
-    }
+  return (start, end) => {
+    for (let i = 3 * start; i < 3 * end; i += 3) {
+      const a = project(indices[i]);
+      const b = project(indices[i + 1]);
+      const c = project(indices[i + 2]);
+      if (a.code & b.code & c.code) continue;
+      if (!(a.code | b.code | c.code)) {
+        if (a.point[3] > 0 && b.point[3] > 0 && c.point[3] > 0) visitPiece(a.snapped, b.snapped, c.snapped, i / 3);
+        continue;
+      }
 
-    const polygon = clipPolygon([a.point, b.point, c.point], CLIP_VOLUME);
-    // Only rounding, in a triangle many orders larger than the near distance, can leave a vertex at the eye.
-    if (!polygon.every((vertex) => vertex[3] > 0)) continue;
-    const fan = polygon.map(snap);
-    for (let last = 2; last < fan.length; last++) visitPiece(fan[0], fan[last - 1], fan[last], i / 3);
-  }
+      const polygon = clipPolygon([a.point, b.point, c.point], CLIP_VOLUME);
+      // Only rounding, in a triangle many orders larger than the near distance, can leave a vertex at the eye.
+      if (!polygon.every((vertex) => vertex[3] > 0)) continue;
+      const fan = polygon.map(snap);
+      for (let last = 2; last < fan.length; last++) visitPiece(fan[0], fan[last - 1], fan[last], i / 3);
+    }
+  };
 }
 
 /** The perspective division. Rounding may have left a clipped vertex just outside its plane. */
@@ -148,10 +169,24 @@ export function projectScene(
   direction: DepthDirection,
   visit: (triangle: ScreenTriangle, id: number) => void,
 ): void {
-  let firstId = 1;
-  forEachPlacement(scene, view, direction, (placement, instance) => {
+  runStepsSync(projectInSteps(scene, view, direction, visit));
+}
+
+export function* projectInSteps(
+  scene: Scene,
+  view: View,
+  direction: DepthDirection,
+  visit: (triangle: ScreenTriangle, id: number) => void,
+): Steps {
+  const { firstIds } = new FaceIndex(scene);
+  const step = Math.min(Math.ceil(PIXELS_IN_A_STEP / (view.width * view.height)), MAX_TRIANGLES_IN_A_STEP);
+  for (const [placement, instance] of placements(scene, view, direction)) {
     const { mesh } = scene.instances[instance];
-    projectMesh(mesh, placement, (triangle, index) => visit(triangle, firstId + index));
-    firstId += mesh.indices.length / 3;
-  });
+    const [firstId, count] = [firstIds[instance], mesh.indices.length / 3];
+    const project = projector(mesh, placement, (triangle, index) => visit(triangle, firstId + index));
+    for (let start = 0; start < count; start += step) {
+      project(start, Math.min(start + step, count));
+      yield;
+    }
+  }
 }

@@ -37,10 +37,7 @@ export function webglZBuffer(): Method {
     space: 'image',
     async prepare(scene) {
       const card = new GraphicsCard(scene);
-      return createSolver(
-        (view) => card.solve(view),
-        () => card.dispose(),
-      );
+      return createSolver(scene, { solve: (view) => card.solve(view), dispose: () => card.dispose() });
     },
   };
 }
@@ -106,13 +103,15 @@ class GraphicsCard {
     }
   }
 
-  private draw({ camera, cull, clipPlane = CUTS_NOTHING }: View): void {
+  private draw({ camera, cull, clipPlane = CUTS_NOTHING, hidden, transforms }: View): void {
     const { gl, program } = this;
     const [toClip, toDepth, cutBy, firstId] = ['toClip', 'toDepth', 'clipPlane', 'firstId'].map((name) =>
       gl.getUniformLocation(program, name),
     );
     this.scene.instances.forEach((instance, index) => {
-      const { mesh, transform } = instance;
+      if (hidden?.[index]) return;
+      const { mesh } = instance;
+      const transform = transforms?.[index] ?? instance.transform;
       const m = multiply(camera.view, transform);
       gl.uniformMatrix4fv(toClip, false, Float32Array.from(multiply(camera.projection, m)));
       gl.uniform4f(toDepth, -m[2], -m[6], -m[10], -m[14]);

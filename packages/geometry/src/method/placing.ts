@@ -1,0 +1,45 @@
+// A view may leave instances out, and give them other transforms.
+
+import type { Mat4 } from '@zb/math';
+import type { View } from '../camera/view';
+import { ZbError } from '../error';
+import { isAffine } from '../scene/check';
+import type { Scene } from '../scene/scene';
+
+export function checkPlacing({ instances: { length } }: Scene, { hidden, transforms }: View): void {
+  if (hidden !== undefined && !(hidden instanceof Uint8Array && hidden.length === length)) {
+    throw new ZbError('invalid-option', `hidden must be a Uint8Array with a byte for each of ${length} instances.`);
+  }
+  if (transforms === undefined) return;
+  if (!Array.isArray(transforms) || transforms.length !== length) {
+    throw new ZbError('invalid-option', `transforms must be a list of matrices, one for each of ${length} instances.`);
+  }
+  const bad = transforms.findIndex((m) => !isAffine(m));
+  if (bad >= 0) {
+    throw new ZbError(
+      'invalid-option',
+      `transforms[${bad}] must be an affine, column-major matrix of 16 finite numbers.`,
+    );
+  }
+}
+
+/** The scene as a view places it. A hidden instance shrinks to a point, so that it covers nothing and keeps its ids. */
+export function placedScene(scene: Scene, { hidden, transforms }: View): Scene {
+  if (!hidden && !transforms) return scene;
+  const instances = scene.instances.map((instance, i) => {
+    const m = transforms?.[i] ?? instance.transform;
+    return { ...instance, transform: hidden?.[i] ? shrunk(m) : Array.from(m) };
+  });
+  return { ...scene, instances };
+}
+
+function shrunk(m: Mat4): Mat4 {
+  return [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, m[12], m[13], m[14], 1];
+}
+
+/** Whether two placings of one scene put every instance in the same place. */
+export function arePlacedAlike(a: Scene, b: Scene): boolean {
+  const isAlike = ({ transform }: { transform: Mat4 }, i: number): boolean =>
+    Array.prototype.every.call(transform, (value, at) => value === b.instances[i].transform[at]);
+  return a === b || a.instances.every(isAlike);
+}
