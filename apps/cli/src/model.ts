@@ -3,9 +3,10 @@ import { builtInScene, type Scene } from '@zb/geometry';
 import type { TextureChoice } from '@zb/io';
 import { readModelFile, type ModelFile, type ReadModelFileOptions } from '@zb/io/node';
 import type { Command } from 'commander';
+import { posed, type PoseFlags } from './pose';
 import { UsageError } from './terminal';
 
-export interface ModelFlags {
+export interface ModelFlags extends PoseFlags {
   readonly assets?: string[];
   readonly threads?: number;
   readonly camera?: string;
@@ -39,7 +40,16 @@ export function modelName(source: string): string {
 
 export async function loadModel(
   source: string,
-  { assets, threads, camera, variant, within, onRead }: ModelFlags & Pick<ReadModelFileOptions, 'within' | 'onRead'>,
+  {
+    assets,
+    threads,
+    camera,
+    variant,
+    animation,
+    time,
+    within,
+    onRead,
+  }: ModelFlags & Pick<ReadModelFileOptions, 'within' | 'onRead'>,
   textures: TextureChoice = 'none',
 ): Promise<ModelFile> {
   const [, name, size] = BUILT_IN.exec(source) ?? [];
@@ -52,7 +62,8 @@ export async function loadModel(
           files: [],
           missing: [],
         };
-  return camera === undefined ? model : { ...model, scene: withOwnCamera(model.scene, camera) };
+  const scene = camera === undefined ? model.scene : withOwnCamera(model.scene, camera);
+  return { ...model, scene: posed(source, scene, { animation, time }, model.warnings) };
 }
 
 function withOwnCamera(scene: Scene, wanted: string): Scene {

@@ -1,6 +1,7 @@
 import type { CameraOptions, CullMode } from '@zb/geometry';
 import { CULL_MODES, PROJECTIONS, VIEW_NAMES } from '@zb/geometry/internal';
 import { Option, type Command } from 'commander';
+import { addPoseFlags } from './pose';
 import { choice, positiveNumber, size, vector, type Size } from './values';
 
 export interface ViewFlags extends CameraOptions {
@@ -9,6 +10,10 @@ export interface ViewFlags extends CameraOptions {
 }
 
 export function addViewFlags(command: Command): Command {
+  return addCameraFlags(addPoseFlags(command));
+}
+
+function addCameraFlags(command: Command): Command {
   return command
     .optionsGroup('Camera:')
     .addOption(new Option('--size <WxH>', 'pixels').argParser(size).default({ width: 1024, height: 1024 }, '1024x1024'))

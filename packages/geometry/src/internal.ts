@@ -1,10 +1,10 @@
 // What only the other zb packages use. It may change in any release.
 
-export { clipTimes } from './animation/clip';
 export { findAnimation } from './animation/find';
 export { placeCamera, placeLight } from './animation/held';
 export { composeTransform, movedNodes, worldMatrices } from './animation/nodes';
 export { poseInSteps, restPose } from './animation/pose';
+export { Stage } from './animation/stage';
 export { DISTORTION_COEFFICIENTS } from './camera/distortion';
 export { isParallel } from './camera/fit';
 export { VIEW_NAMES } from './camera/named-views';

@@ -42,8 +42,9 @@ export class History {
     for (const drawing of [...records.filter((record) => record.status === 'done'), ...claims.flat()]) {
       const heirs = new Set<Past>();
       if (drawing.options === options) heirs.add(history.pastOf({ ...drawing, source: resolve(out, drawing.source) }));
+      const ofFirst = plan.isOpenEnded && drawing.outputs[0] ? plan.writerOf(drawing.outputs[0].path) : undefined;
       drawing.outputs.forEach((stamp, index) => {
-        const writer = plan.writerOf(stamp.path);
+        const writer = plan.writerOf(stamp.path) ?? ofFirst;
         if (!writer || !history.mayTakeOver(writer, drawing, stamp)) return;
         history.pastOf(writer).inTheWay.push(stamp);
         // A batch that writes other files than the picture adds to it, even if both save the cameras.

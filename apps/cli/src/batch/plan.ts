@@ -1,5 +1,6 @@
 import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import type { RenderFlags } from '../render/flags';
+import { countsViews, playsClip } from '../render/motion';
 import { filesOf, planFiles, type PlannedFile } from '../render/names';
 import { asTyped, OUTPUT_FLAGS } from '../render/outputs';
 import { UsageError } from '../terminal';
@@ -11,20 +12,31 @@ const MAX_FILES = 10_000_000;
 /** Where disks usually take `A.png` and `a.png` for one file. */
 const IGNORES_CASE = ['darwin', 'win32'].includes(process.platform);
 
+/** Frame 10 of `a` would be frame 0 of `a1`. */
+const NAME_BESIDE_VIEW = /\{(stem|model)\}\d*\{view|\{view[:\d]*\}\d*\{(stem|model)/;
+
 const keyOf = (path: string): string => (IGNORES_CASE ? normalize(path.normalize().toLowerCase()) : normalize(path));
 
 export interface OutputPlan {
   /** The model that will write a path below `out`. */
   writerOf(path: string): FoundModel | undefined;
+  /** Whether each model has its own number of views, of which only the first is planned. */
+  readonly isOpenEnded: boolean;
   /** The folders that a model writes to. */
   foldersOf(model: FoundModel): Set<string>;
 }
 
 /** Refuses names that leave `out` or that two files share. */
 export function planOutputs(models: readonly FoundModel[], flags: RenderFlags, out: string, views: number): OutputPlan {
+  const isOpenEnded = playsClip(flags) && !countsViews(flags);
   for (const flag of [...OUTPUT_FLAGS, 'saveCameras' as const]) {
     if (isAbsolute(flags[flag] ?? ''))
       throw new UsageError(`${asTyped(flag)} ${flags[flag]}: give a name below --out.`);
+    if (isOpenEnded && NAME_BESIDE_VIEW.test(flags[flag] ?? '')) {
+      throw new UsageError(
+        `${asTyped(flag)} ${flags[flag]}: put a - between the name and {view}, or two could be alike.`,
+      );
+    }
   }
   const filesFor = ({ model }: FoundModel): PlannedFile[] => filesOf(planFiles(flags, { model, folder: '.' }, views));
   const writers = new Map<string, FoundModel>();
@@ -52,6 +64,7 @@ export function planOutputs(models: readonly FoundModel[], flags: RenderFlags, o
     }
   }
   return {
+    isOpenEnded,
     writerOf: (path) => writers.get(keyOf(path)),
     foldersOf: (found) => new Set(filesFor(found).map(({ path }) => resolve(out, dirname(path)))),
   };

@@ -23,10 +23,10 @@ export async function draw(
   setup.warnings.forEach((text) => warn(text));
   const naming = { model: modelName(source) + extname(source) };
 
-  async function defaultName(inputs: Inputs): Promise<string> {
+  async function defaultName(inputs: Inputs, viewCount: number): Promise<string> {
     names: for (let stem = '{stem}'; ; stem += '-render') {
       const output = hasManyViews(flags) ? `${stem}-{view}.png` : `${stem}.png`;
-      for (const [{ path }] of planFiles({ ...flags, output }, naming, setup.views.count).views) {
+      for (const [{ path }] of planFiles({ ...flags, output }, naming, viewCount).views) {
         if (inputs.has(fileIdentity(path))) continue names;
         if (!(await isTaken(path))) continue;
         warn(keptWarning(path));

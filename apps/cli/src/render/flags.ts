@@ -29,6 +29,7 @@ export interface RenderFlags
   readonly elevation?: number;
   readonly sphere?: number;
   readonly cameras?: string;
+  readonly fps?: number;
   readonly saveCameras?: string;
   readonly cameraFormat: CameraFormat;
   readonly units?: Unit;
@@ -79,7 +80,7 @@ function addOutputFlags(command: Command, defaultName: string): Command {
     .optionsGroup('Outputs:')
     .option(
       '-o, --output <file>',
-      `the picture, as .png, .jpg or .webp (default: ${defaultName}, if no other output is named)`,
+      `the picture, as .png, .jpg, .webp or .gif; the last two can hold many views (default: ${defaultName}, if no other output is named)`,
     )
     .option('--quality <1-100>', 'of a JPEG or WebP picture (default: 90)', percentage)
     .option('--depth <file>', 'depth in model units, as .npy, .pfm or 16-bit .png')
@@ -118,6 +119,7 @@ function addManyViewFlags(command: Command): Command {
         ...['turntable', 'sphere', 'camera'],
       ]),
     )
+    .option('--fps <N>', 'a view for each frame of the animation; also the rate of a .gif or .webp', positiveNumber)
     .option('--save-cameras <path>', 'a .json file, or a folder')
     .addOption(choice('--camera-format <name>', 'of --save-cameras', CAMERA_FORMATS).default('nerfstudio'))
     .addOption(choice('--units <unit>', "the model's unit, for BOP (default: what its file says)", UNITS));

@@ -1,16 +1,19 @@
 // One model, from all its cameras, to all its files. `render`, `batch` and `worker` all run this.
 
-import { pinholeOf, ZbError, type Method, type PinholeCamera, type Scene } from '@zb/geometry';
+import { createClip, pinholeOf, ZbError, type Clip, type Method, type PinholeCamera, type Scene } from '@zb/geometry';
+import { Stage } from '@zb/geometry/internal';
 import type { FileAccess, OutputFile } from '@zb/io/node';
 import { createRenderer, type OutputName, type Renderer } from '@zb/render';
-import type { Device } from '@zb/runtime';
+import { Device } from '@zb/runtime';
 import type { Mask } from '@zb/stencil';
 import { chooseMethod } from '../methods';
 import { loadModel } from '../model';
 import type { Output } from '../output/guard';
+import { moves } from '../pose';
 import { fileIdentity } from '../same-file';
 import type { OutputFlag, RenderFlags } from './flags';
 import { loadMask } from './mask';
+import { animationEncoderFor, countsViews, playsClip } from './motion';
 import {
   checkDistinct,
   derivedIn,
@@ -37,7 +40,7 @@ export interface Setup {
 export interface JobOptions extends FileAccess {
   readonly naming: Naming;
   /** The picture's name, should no output be named. */
-  readonly defaultName?: (inputs: Inputs) => Promise<string>;
+  readonly defaultName?: (inputs: Inputs, viewCount: number) => Promise<string>;
   readonly warn: (text: string) => void;
   /** Writes every file or none. */
   readonly save: (outputs: AsyncIterable<Output>) => Promise<void>;
@@ -66,20 +69,27 @@ export async function renderModel(source: string, setup: Setup, options: JobOpti
   const { flags } = setup;
   const { within, onRead, naming, warn } = options;
   // Names that cannot be used are refused before any work, and again once the side files are known.
-  planFor(flags, setup, naming, inputsOf(source, setup, []));
+  planFor(flags, setup.views.count, naming, inputsOf(source, setup, []));
   const wantsColor = flags.output !== undefined || !namesOutput(flags);
   const textures = wantsColor && flags.shading !== 'clay' ? 'all' : 'alpha';
-  const { scene, files, missing, warnings } = await loadModel(source, { ...flags, within, onRead }, textures);
+  const plays = playsClip(flags);
+  const reading = { ...flags, within, onRead, ...(plays && { animation: undefined }) };
+  const { scene, files, missing, warnings } = await loadModel(source, reading, textures);
+  const clip = plays && moves(source, scene, flags, warnings) ? await createClip(scene, flags) : undefined;
+  const count = clip && !countsViews(flags) ? clip.times.length : setup.views.count;
   const inputs = inputsOf(source, setup, files);
-  const named = namesOutput(flags) ? flags : { ...flags, output: await options.defaultName?.(inputs) };
-  const plan = planFor(named, setup, naming, inputs);
+  const named = namesOutput(flags) ? flags : { ...flags, output: await options.defaultName?.(inputs, count) };
+  const plan = planFor(named, count, naming, inputs);
   warnings.forEach((text) => warn(text));
 
   const reports: object[] = [];
-  const renderer = rendererOf(source, scene, setup.method, options.device);
+  const ownDevice = clip && !options.device ? new Device({ threads: setup.method.threads }) : undefined;
+  const stage = new Stage(scene, clip && { ...clip, isRigid: false }, (pose) =>
+    rendererOf(source, pose, setup.method, options.device ?? ownDevice),
+  );
   const templates = new Map(filesOf(plan).map(({ flag, path }) => [path, named[flag] ?? '']));
   async function* outputs(): AsyncGenerator<Output> {
-    for await (const file of drawFiles(renderer, scene, plan, setup, options, reports)) {
+    for await (const file of drawFiles(stage, scene, clip, plan, setup, options, reports)) {
       // A file that the plan does not list was not named by the user.
       yield { ...file, derivedIn: derivedIn(templates.get(file.path) ?? '{model}', naming) };
     }
@@ -87,7 +97,8 @@ export async function renderModel(source: string, setup: Setup, options: JobOpti
   try {
     await options.save(outputs());
   } finally {
-    renderer.dispose();
+    stage.dispose();
+    ownDevice?.dispose();
   }
   return { written: [...templates.keys()], sideFiles: files, missing, views: reports };
 }
@@ -100,8 +111,8 @@ function inputsOf(source: string, { flags, views }: Setup, sideFiles: readonly s
   return inputs;
 }
 
-function planFor(flags: RenderFlags, { views }: Setup, naming: Naming, inputs: Inputs): Plan {
-  const plan = planFiles(flags, naming, views.count);
+function planFor(flags: RenderFlags, viewCount: number, naming: Naming, inputs: Inputs): Plan {
+  const plan = planFiles(flags, naming, viewCount);
   checkDistinct(plan, inputs);
   return plan;
 }
@@ -117,8 +128,9 @@ function rendererOf(source: string, scene: Scene, method: Method, device?: Devic
 
 /** A view is drawn only when the last one's files have been taken, so memory does not grow with their number. */
 async function* drawFiles(
-  renderer: Renderer,
+  stage: Stage<Renderer>,
   scene: Scene,
+  clip: Clip | undefined,
   plan: Plan,
   { flags, views, mask }: Setup,
   { warn }: JobOptions,
@@ -130,13 +142,15 @@ async function* drawFiles(
   if (flags.json) outputs.push('objects');
   const metresPerUnit = unitOf(scene, flags, views, warn);
 
+  const animation = animationEncoderFor(flags, plan.views.length);
   const cameras: PinholeCamera[] = [];
   const viewsWarned = new Map<string, number[]>();
   let view = 0;
-  for (const { name, ...shot } of shotsOf(scene, flags, views, metresPerUnit)) {
-    const frame = { ...(await renderer.render({ ...shot, ...look, outputs })), scene };
+  for (const { name, cameraFor, ...size } of shotsOf(scene, flags, views, metresPerUnit, clip)) {
+    const { pose, renderer } = await stage.at(view);
+    const frame = { ...(await renderer.render({ ...size, camera: cameraFor(pose), ...look, outputs })), scene: pose };
     // Its threads can end while the last files are being encoded.
-    if (view === plan.views.length - 1) renderer.dispose();
+    if (view === plan.views.length - 1) stage.dispose();
     const files = plan.views[view];
     if (plan.cameras.length) cameras.push(pinholeOf(frame.view));
     for (const text of frame.warnings) {
@@ -144,14 +158,22 @@ async function* drawFiles(
     }
     if (flags.json) {
       const paths = files.map(({ flag, path }) => [flag === 'output' ? 'color' : flag, path]);
-      reports.push({ name, ...labelsOf(frame), outputs: Object.fromEntries(paths) });
+      reports.push({
+        name,
+        time: clip?.times[view % clip.times.length],
+        ...labelsOf(frame),
+        outputs: Object.fromEntries(paths),
+      });
     }
+    await animation?.add(frame.color);
+    const stills = files.filter(({ flag }) => !(animation && flag === 'output'));
     yield* await Promise.all(
-      files.map(async ({ flag, path }) => ({ path, bytes: await encode(flag, path, frame, flags) })),
+      stills.map(async ({ flag, path }) => ({ path, bytes: await encode(flag, path, frame, flags) })),
     );
     view++;
   }
-  for (const [text, which] of viewsWarned) warn(which.length < views.count ? `${listViews(which)}: ${text}` : text);
+  if (animation) yield { path: plan.views[0][0].path, bytes: await animation.finish() };
+  for (const [text, which] of viewsWarned) warn(which.length < view ? `${listViews(which)}: ${text}` : text);
   if (cameras.length) yield* cameraFiles(cameras, plan, flags, metresPerUnit);
 }
 

@@ -4,6 +4,7 @@ import { dirname, extname, join } from 'node:path';
 import { fileIdentity } from '../same-file';
 import { UsageError } from '../terminal';
 import type { OutputFlag, RenderFlags } from './flags';
+import { animatedFormat, countsViews, playsClip } from './motion';
 import { asTyped, encoderFor, OUTPUT_FLAGS } from './outputs';
 
 export interface Naming {
@@ -38,8 +39,8 @@ export function namesOutput(flags: RenderFlags): boolean {
   return OUTPUT_FLAGS.some((flag) => flags[flag] !== undefined);
 }
 
-export function hasManyViews({ turntable, sphere, cameras }: RenderFlags): boolean {
-  return (turntable ?? sphere ?? cameras) !== undefined;
+export function hasManyViews(flags: RenderFlags): boolean {
+  return countsViews(flags) || playsClip(flags);
 }
 
 /** In one pass, so that braces in a model's own name stay as they are. */
@@ -57,8 +58,11 @@ export function planFiles(flags: RenderFlags, naming: Naming, viewCount: number)
     const template = flags[flag];
     if (template === undefined) return [];
     encoderFor(flag, template);
-    if (viewCount > 1 && !VIEW.test(template)) {
-      throw new UsageError(`${asTyped(flag)} ${template}: there are ${viewCount} views. Put {view} in the name.`);
+    const holdsAll = flag === 'output' && animatedFormat(flags);
+    if ((viewCount > 1 || playsClip(flags)) && !VIEW.test(template) && !holdsAll) {
+      const views = countsViews(flags) ? `there are ${viewCount} views` : 'there is a view for each frame';
+      const other = flag === 'output' ? ', or end it in .gif or .webp' : '';
+      throw new UsageError(`${asTyped(flag)} ${template}: ${views}. Put {view} in the name${other}.`);
     }
     return { flag, template };
   });
@@ -82,7 +86,10 @@ function cameraPaths({ saveCameras, cameraFormat }: RenderFlags, naming: Naming)
 }
 
 export function filesOf({ views, cameras }: Plan): PlannedFile[] {
-  return [...views.flat(), ...cameras.map((path) => ({ flag: 'saveCameras' as const, path }))];
+  // An animated picture is listed by every view.
+  const isRepeated = ({ flag, path }: PlannedFile): boolean => flag === 'output' && path === views[0][0].path;
+  const files = views.flatMap((own, view) => (view === 0 ? own : own.filter((file) => !isRepeated(file))));
+  return [...files, ...cameras.map((path) => ({ flag: 'saveCameras' as const, path }))];
 }
 
 /** For a template that takes a name from the inputs, the last folder before any placeholder. */

@@ -2,7 +2,15 @@
 
 import { extname } from 'node:path';
 import { depthRange, type Scene } from '@zb/geometry';
-import { encodeDepthPng, encodeJpeg, encodeNpy, encodePfm, encodePng, encodeWebp } from '@zb/io';
+import {
+  createAnimationEncoder,
+  encodeDepthPng,
+  encodeJpeg,
+  encodeNpy,
+  encodePfm,
+  encodePng,
+  encodeWebp,
+} from '@zb/io';
 import type { OutputName, Outputs, Rendering } from '@zb/render';
 import {
   colorDepth,
@@ -35,6 +43,12 @@ const depthOf = ({ depth, view }: Frame, { depthKind }: RenderFlags): Outputs['d
 const normalsOf = ({ normals, view }: Frame, { normalSpace }: RenderFlags): Outputs['normals'] =>
   normalSpace === 'world' ? worldNormals(normals, view) : normals;
 
+async function encodeStillGif(color: Outputs['color']): Promise<Uint8Array> {
+  const encoder = createAnimationEncoder('gif');
+  await encoder.add(color);
+  return encoder.finish();
+}
+
 const ids = (needs: 'objects' | 'faces'): Kind => ({
   needs,
   encoders: { '.npy': (frame) => encodeNpy(frame[needs]), '.png': (frame) => encodePng(colorIds(frame[needs])) },
@@ -48,6 +62,7 @@ export const KINDS: Readonly<Record<OutputFlag, Kind>> = {
       '.jpg': ({ color }, flags) => encodeJpeg(color, flags),
       '.jpeg': ({ color }, flags) => encodeJpeg(color, flags),
       '.webp': ({ color }, flags) => encodeWebp(color, flags),
+      '.gif': ({ color }) => encodeStillGif(color),
     },
   },
   depth: {

@@ -6,6 +6,7 @@ import {
   turntableCameras,
   type Camera,
   type CameraOptions,
+  type Clip,
   type PinholeCamera,
   type Scene,
 } from '@zb/geometry';
@@ -16,16 +17,18 @@ import { millimetresPerUnit } from '../units';
 import type { Size } from '../values';
 import { cameraOptions } from '../view-flags';
 import type { RenderFlags } from './flags';
+import { checkMotion } from './motion';
 
 const MAX_VIEWS = 100_000;
 
 export interface Shot extends Size {
-  readonly camera: Camera | CameraOptions;
+  cameraFor(pose: Scene): Camera | CameraOptions;
   /** In the file that the camera came from. */
   readonly name?: string;
 }
 
 export interface ViewSurvey {
+  /** 1 where it depends on the length of a model's clip. */
   readonly count: number;
   /** Each size that a picture has. */
   readonly sizes: readonly Size[];
@@ -39,6 +42,7 @@ export async function surveyViews(flags: RenderFlags, access: FileAccess = {}): 
   const { size, turntable, sphere } = flags;
   const options = cameraOptions(flags);
   checkCameraOptions(options);
+  checkMotion(flags);
   if (flags.elevation !== undefined && !turntable) throw new UsageError('--elevation needs --turntable.');
   if (flags.saveCameras !== undefined && isParallel(options)) {
     throw new UsageError(
@@ -76,6 +80,7 @@ export function* shotsOf(
   flags: RenderFlags,
   { file }: ViewSurvey,
   metresPerUnit: number,
+  clip?: Clip,
 ): Generator<Shot> {
   const { size, turntable, sphere, elevation } = flags;
   const options = cameraOptions(flags);
@@ -87,16 +92,17 @@ export function* shotsOf(
         name,
         width: camera.width,
         height: camera.height,
-        camera: fitPinhole(scene, { ...camera, view }, options),
+        cameraFor: (pose) => fitPinhole(pose, { ...camera, view }, options),
       };
     }
     return;
   }
   const aspect = size.width / size.height;
-  let cameras = [options];
-  if (turntable) cameras = turntableCameras(scene, aspect, turntable, { ...options, elevation });
-  if (sphere) cameras = sphereCameras(scene, aspect, sphere, options);
-  for (const camera of cameras) yield { ...size, camera };
+  const whole = clip?.swept ?? scene;
+  let cameras = clip?.times.map(() => options) ?? [options];
+  if (turntable) cameras = turntableCameras(whole, aspect, turntable, { ...options, elevation });
+  if (sphere) cameras = sphereCameras(whole, aspect, sphere, options);
+  for (const camera of cameras) yield { ...size, cameraFor: (pose) => clip?.fitCamera(pose, aspect, camera) ?? camera };
 }
 
 /** The length of the model's unit in metres. Only BOP needs it, and its own models are in millimetres. */

@@ -33,7 +33,7 @@ export interface Clip {
   fitCamera(pose: Scene, aspect: number, options?: CameraOptions): Camera;
 }
 
-export function clipTimes(scene: Scene, { animation, fps = 25 }: ClipOptions): number[] {
+function clipTimes(scene: Scene, { animation, fps = 25 }: ClipOptions): number[] {
   if (!(typeof fps === 'number' && fps > 0 && fps < Infinity)) {
     throw new ZbError('invalid-option', `fps must be a finite number above 0, not ${fps}.`);
   }
