@@ -374,6 +374,9 @@ importers:
       '@zb/geometry':
         specifier: workspace:^
         version: link:../geometry
+      '@zb/runtime':
+        specifier: workspace:^
+        version: link:../runtime
     devDependencies:
       '@zb/depth-buffer':
         specifier: workspace:^
@@ -381,6 +384,12 @@ importers:
       '@zb/math':
         specifier: workspace:^
         version: link:../math
+      '@zb/rasterizer':
+        specifier: workspace:^
+        version: link:../rasterizer
+      assemblyscript:
+        specifier: 0.28.20
+        version: 0.28.20
 
   packages/depth-buffer:
     dependencies:

@@ -2,17 +2,11 @@
 
 import { ScreenTriangles, ZbError, type Frame, type Scene, type View } from '@zb/geometry';
 import { checkScene, checkView, Meter } from '@zb/geometry/internal';
+import { MAX_ROW_FRAGMENTS, MAX_SAMPLES } from './constants';
 import { SampleDepths } from './depths';
 import { Lists, type FragmentLists } from './lists';
 import { FragmentPool } from './pool';
-
-/** A place within each pixel, from 0 to 1 across and down. */
-export interface Sample {
-  readonly x: number;
-  readonly y: number;
-  /** The z of what is opaque there, for each pixel, or 0. No fragment is kept behind it. */
-  readonly opaqueDepth?: Float32Array;
-}
+import type { Sample } from './samples';
 
 export interface ABufferOptions {
   /** Up to 8. Default: the centre alone. */
@@ -20,11 +14,6 @@ export interface ABufferOptions {
   /** The pool's size. The picture is cut into bands of rows that fit it, which changes no result. Default: 2^19. */
   readonly poolFragments?: number;
 }
-
-const MAX_SAMPLES = 8;
-
-/** A single row may outgrow the pool, up to this. */
-const MAX_ROW_FRAGMENTS = 2 ** 24;
 
 /** Bounds what is kept for each pixel. */
 const MAX_BAND_PIXELS = 2 ** 18;
@@ -47,13 +36,18 @@ export function fragmentLists(scene: Scene, view: View, options: ABufferOptions 
   return bands({ scene, view, meter: new Meter() }, options);
 }
 
-export function* bands(frame: Omit<Frame, 'visibility'>, options: ABufferOptions): Generator<Lists, void> {
+/** With `isExact`, depths are compared as they are, as a Z-buffer does, and sheets in one plane may fight. */
+export function* bands(
+  frame: Omit<Frame, 'visibility'>,
+  options: ABufferOptions,
+  isExact = false,
+): Generator<Lists, void> {
   const { samples = [{ x: 0.5, y: 0.5 }], poolFragments = 2 ** 19 } = options;
   const { width, height } = frame.view;
   const screen = new ScreenTriangles(frame);
-  const depths = new SampleDepths(screen, frame.view);
+  const depths = new SampleDepths(screen, frame.scene, frame.view);
   const pool = new FragmentPool(frame, screen, samples, depths);
-  const lists = new Lists(frame, screen, samples, depths);
+  const lists = new Lists(frame, screen, samples, depths, isExact);
 
   const maxRows = Math.ceil(MAX_BAND_PIXELS / width);
   for (let top = 0, rows = maxRows; top < height;) {

@@ -1,3 +1,4 @@
-export { fragmentLists, type ABufferOptions, type Sample } from './a-buffer';
+export { fragmentLists, type ABufferOptions } from './a-buffer';
 export type { FragmentLists, Resolved } from './lists';
 export { aBuffer } from './method';
+export type { Sample } from './samples';

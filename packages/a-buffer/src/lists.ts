@@ -1,8 +1,8 @@
 import { ZbError, type Frame, type ScreenTriangles } from '@zb/geometry';
-import type { Sample } from './a-buffer';
 import { DepthOrder } from './depth-order';
 import type { SampleDepths } from './depths';
 import { NONE, type FragmentPool } from './pool';
+import type { Sample } from './samples';
 
 /** A pixel's colour is each fragment's times its share, plus the mean of what lies behind each sample times `transmitted`. */
 export interface Resolved {
@@ -22,7 +22,8 @@ export interface FragmentLists {
   /** z along the camera axis. */
   depthOf(fragment: number, sample: number): number;
   /**
-   * Blends each sample's fragments from near to far, so that surfaces may cross within a pixel. `alphas` has a number
+   * Blends each sample's fragments from near to far, so that surfaces may cross within a pixel. Of sheets in one plane,
+   * the lower id is in front. `alphas` has a number
    * from 0 to 1 for each sample of each fragment; without it, all are opaque.
    */
   resolve(alphas?: ArrayLike<number>): Resolved;
@@ -49,6 +50,7 @@ export class Lists implements FragmentLists {
     private readonly screen: ScreenTriangles,
     private readonly samples: readonly Sample[],
     private readonly depths: SampleDepths,
+    private readonly isExact: boolean,
   ) {
     this.order = new DepthOrder(frame.meter);
   }
@@ -78,12 +80,8 @@ export class Lists implements FragmentLists {
   depthOf(fragment: number, sample: number): number {
     const { width } = this.frame.view;
     const row = (this.pixels[fragment] / width) | 0;
-    const { x, y } = this.samples[sample];
-    return this.depths.at(
-      this.storage.triangles[fragment],
-      this.pixels[fragment] - row * width + x,
-      this.top + row + y,
-    );
+    const column = this.pixels[fragment] - row * width;
+    return this.depths.at(this.storage.triangles[fragment], column, this.top + row, this.samples[sample]);
   }
 
   resolve(alphas?: ArrayLike<number>): Resolved {
@@ -104,24 +102,34 @@ export class Lists implements FragmentLists {
         order.reset(end - start);
         for (let fragment = start; fragment < end; fragment++) {
           if (!((masks[fragment] >> sample) & 1) || alphas?.[fragment * samples + sample] === 0) continue;
-          order.add(fragment, end - start > 1 || trace ? this.depthOf(fragment, sample) : 0);
+          if (end - start === 1) order.add(fragment, 0, 0);
+          else this.addInOrder(fragment, sample);
         }
 
         const seen: { id: number; z: number; alpha: number }[] | undefined = trace && [];
         let light = 1;
-        while (order.size) {
-          const alpha = alphas ? alphas[order.nearest * samples + sample] : 1;
-          seen?.push({ id: this.ids[order.nearest], z: order.nearestDepth, alpha });
-          shares[order.nearest] += (light * alpha) / samples;
+        while (light && !order.isEmpty) {
+          const fragment = order.takeNearest();
+          const alpha = alphas ? alphas[fragment * samples + sample] : 1;
+          seen?.push({ id: this.ids[fragment], z: this.depthOf(fragment, sample), alpha });
+          shares[fragment] += (light * alpha) / samples;
           light *= 1 - alpha;
-          if (!light) break;
-          order.removeNearest();
         }
         transmitted[sample * plane + pixels[start]] = light;
         if (seen) trace?.({ kind: 'fragments-resolved', ...this.placeOf(start), sample, fragments: seen });
       }
     }
     return { shares, transmitted };
+  }
+
+  private addInOrder(fragment: number, sample: number): void {
+    if (this.isExact) {
+      const depth = this.depthOf(fragment, sample);
+      return this.order.add(fragment, depth, depth);
+    }
+    const { x, y } = this.placeOf(fragment);
+    const { near, far } = this.depths.intervalAt(this.storage.triangles[fragment], x, y, this.samples[sample]);
+    this.order.add(fragment, near, far);
   }
 
   private placeOf(fragment: number): { x: number; y: number } {

@@ -10,7 +10,7 @@ function solve(frame: Frame): Counters {
   const { visibility, trace } = frame;
   const { width, ids, depth } = visibility;
   const counters = { fragments: 0, bands: 0, depthTests: 0, writes: 0 };
-  for (const lists of bands(frame, {})) {
+  for (const lists of bands(frame, {}, true)) {
     const { shares } = lists.resolve();
     for (let fragment = 0; fragment < shares.length; fragment++) {
       if (!shares[fragment]) continue;

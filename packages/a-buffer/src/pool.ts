@@ -1,16 +1,10 @@
 import { forEachSpan, type Frame, type ScreenTriangle, type ScreenTriangles } from '@zb/geometry';
 import { SUBPIXELS } from '@zb/geometry/internal';
-import type { Sample } from './a-buffer';
 import type { SampleDepths } from './depths';
+import type { Sample } from './samples';
 
 /** Ends a list. Fragments are numbered from 1. */
 export const NONE = 0;
-
-/** A decal that lies in an opaque surface shows, though rounding may put it this far behind. */
-const DECAL_SLACK = 1 + 1e-6;
-
-/** The corners of both are snapped too, so on a slope their depths are those of places up to this many pixels apart. */
-const DECAL_REACH = 2 / SUBPIXELS;
 
 /** A linked list of fragments for each pixel of some rows, all drawn from one pool that serves band after band. */
 export class FragmentPool {
@@ -66,7 +60,8 @@ export class FragmentPool {
     const { coverage, rowStarts, rowEnds, depths } = this;
     const { width } = this.frame.view;
     const corners = this.screen.triangle(triangle);
-    this.samples.forEach(({ x: right, y: down, opaqueDepth }, sample) => {
+    this.samples.forEach((place, sample) => {
+      const { x: right, y: down, opaqueDepth } = place;
       const [dx, dy] = [Math.round((right - 0.5) * SUBPIXELS), Math.round((top + down - 0.5) * SUBPIXELS)];
       const moved = corners.map(([x, y, z]) => [x - dx, y - dy, z]) as unknown as ScreenTriangle;
       forEachSpan(moved, width, rows, (row, start, end) => {
@@ -74,7 +69,7 @@ export class FragmentPool {
         rowEnds[row] = Math.max(rowEnds[row], end);
         for (let x = start; x < end; x++) {
           const opaque = opaqueDepth ? opaqueDepth[(top + row) * width + x] : 0;
-          if (opaque && depths.at(triangle, x + right, top + row + down, DECAL_REACH) > opaque * DECAL_SLACK) continue;
+          if (opaque && depths.intervalAt(triangle, x, top + row, place).hiddenBy > opaque) continue;
           coverage[row * width + x] |= 1 << sample;
         }
       });

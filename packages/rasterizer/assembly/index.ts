@@ -1,5 +1,6 @@
 export * from '../src/layout';
 export * from './batch';
+export * from './clip';
 export * from './draws';
 export * from './placement';
 export * from './plane';

@@ -1,0 +1,6 @@
+import { buildKernels } from '@zb/config/kernels';
+
+await buildKernels({
+  aBufferKernel: ['assembly/index.ts'],
+  sharedABufferKernel: ['assembly/index.ts', '--sharedMemory'],
+});

@@ -1,0 +1,3 @@
+import { library } from '@zb/config/tsup';
+
+export default library({ entry: ['src/index.ts', 'src/internal.ts'] });
