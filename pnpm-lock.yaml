@@ -269,6 +269,9 @@ importers:
       proper-lockfile:
         specifier: ^4.1.2
         version: 4.1.2
+      text-table:
+        specifier: ^0.2.0
+        version: 0.2.0
       tinyglobby:
         specifier: ^0.2.17
         version: 0.2.17
@@ -282,6 +285,9 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+      '@types/text-table':
+        specifier: ^0.2.5
+        version: 0.2.5
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
@@ -473,7 +479,13 @@ importers:
       '@zb/warnock':
         specifier: workspace:^
         version: link:../warnock
+      text-table:
+        specifier: ^0.2.0
+        version: 0.2.0
     devDependencies:
+      '@types/text-table':
+        specifier: ^0.2.5
+        version: 0.2.5
       '@zb/vendor':
         specifier: workspace:^
         version: link:../vendor
@@ -1818,6 +1830,9 @@ packages:
 
   '@types/stats.js@0.17.4':
     resolution: {integrity: sha512-jIBvWWShCvlBqBNIZt0KAshWpvSjhkwkEu4ZUcASoAvhmrgAUI2t1dXrjSL4xXVLB4FznPrIsX3nKXFl/Dt4vA==}
+
+  '@types/text-table@0.2.5':
+    resolution: {integrity: sha512-hcZhlNvMkQG/k1vcZ6yHOl6WAYftQ2MLfTHcYRZ2xYZFD8tGVnE3qFV0lj1smQeDSR7/yY0PyuUalauf33bJeA==}
 
   '@types/three@0.188.0':
     resolution: {integrity: sha512-3X6QHg/isN1e9lCVKr2nrKGTSYQ20j2qRn1YMDOJi1RK2fIpGarD6X6T5+s+o4Tr7Dl6Y4GG6fLKzS70UQTJzw==}
@@ -3929,6 +3944,9 @@ packages:
   text-decoder@1.2.7:
     resolution: {integrity: sha512-vlLytXkeP4xvEq2otHeJfSQIRyWxo/oZGEbXrtEEF9Hnmrdly59sUbzZ/QgyWuLYHctCHxFF4tRQZNQ9k60ExQ==}
 
+  text-table@0.2.0:
+    resolution: {integrity: sha512-N+8UisAXDGk8PFXP4HAzVR9nbfmVJ3zYLAWiTIoqC5v5isinhr+r5uaO8+7r3BMfuNIufIsA7RdpVgacC2cSpw==}
+
   thenify-all@1.6.0:
     resolution: {integrity: sha512-RNxQH/qI8/t3thXJDwcstUO4zeqo64+Uy/+sNVRBx4Xn2OX+OZ9oP+iJnNFqplFra2ZUVeKCSa2oVWi3T4uVmA==}
     engines: {node: '>=0.8'}
@@ -5079,6 +5097,8 @@ snapshots:
   '@types/retry@0.12.5': {}
 
   '@types/stats.js@0.17.4': {}
+
+  '@types/text-table@0.2.5': {}
 
   '@types/three@0.188.0':
     dependencies:
@@ -7350,6 +7370,8 @@ snapshots:
       b4a: 1.9.1
     transitivePeerDependencies:
       - react-native-b4a
+
+  text-table@0.2.0: {}
 
   thenify-all@1.6.0:
     dependencies:

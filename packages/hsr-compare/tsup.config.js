@@ -1,4 +1,4 @@
 import { library } from '@zb/config/tsup';
 import { vendor } from '@zb/vendor/plugin';
 
-export default library({ esbuildPlugins: [vendor()] });
+export default library({ entry: ['src/index.ts', 'src/names.ts'], esbuildPlugins: [vendor()] });

@@ -1,23 +1,8 @@
 import { zBuffer, type DepthFormat } from '@zb/depth-buffer';
 import type { Method } from '@zb/geometry';
-import type { METHOD_NAMES, MethodName } from '@zb/hsr-compare';
+import type { MethodName } from '@zb/hsr-compare/names';
 import type { Plane } from '@zb/math';
 import { UsageError } from './terminal';
-
-/** A copy, held true by its type, so that the default method need not wait for the others to load. */
-export const METHODS: typeof METHOD_NAMES = [
-  'zbuffer',
-  'zbuffer-reference',
-  'scanline',
-  'spanning',
-  'backface',
-  'painter',
-  'newell',
-  'bsp',
-  'warnock',
-  'abuffer',
-  'raycast',
-];
 
 export interface MethodFlags {
   readonly method: MethodName;

@@ -109,7 +109,7 @@ describe('a failure says where, and leaves nothing', () => {
   test.each([
     [1, 'cut.stl', /cut\.stl.*3 triangles/],
     [1, 'index.obj', /index\.obj, line 13.*99/],
-    [1, 'nan.off', /nan\.off, line 4/],
+    [1, 'nan.off', /nan\.off.*not finite[^]*no triangles/],
     [1, 'model.fbx', /model\.fbx.*OBJ/i],
     [1, 'missing.obj', /missing\.obj/],
     [1, 'bare.obj', /bare\.obj.*no triangles/],

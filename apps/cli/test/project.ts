@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { encode } from 'fast-png';
 import { onTestFinished, vi } from 'vitest';
 
 export const ZB = fileURLToPath(new URL('../bin/zb.cjs', import.meta.url));
@@ -13,6 +14,15 @@ export const until = (check) => vi.waitUntil(check, { timeout: 60_000, interval:
 /** A tetrahedron, different for each height. */
 export const tetrahedron = (height) =>
   `v 0 0 0\nv 2 0 0\nv 0 0 2\nv 0 ${height} 0\nf 1 2 3\nf 1 4 2\nf 1 3 4\nf 2 4 3\n`;
+
+/** A PNG of one pixel. */
+export const swatch = (...rgb) => Buffer.from(encode({ width: 1, height: 1, channels: 3, data: Uint8Array.from(rgb) }));
+
+/** The OBJ and MTL files of a triangle with a texture. */
+export const textured = (stem, texture) => ({
+  [`${stem}.obj`]: `mtllib ${basename(stem)}.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n`,
+  [`${stem}.mtl`]: `newmtl skin\nKd 1 1 1\nmap_Kd ${texture}\n`,
+});
 
 /** A folder that lasts for a test, in which zb can run more than once, and in the background. */
 export function project(files = {}) {
@@ -33,7 +43,7 @@ export function project(files = {}) {
     const ended = once(child, 'close').then(([status]) => ({ status, ...text }));
     const kill = (signal) => child.kill(signal) && ended;
     onTestFinished(async () => void (await kill('SIGKILL')));
-    return { ended, kill, says: (pattern) => until(() => pattern.test(text.stderr)) };
+    return { pid: child.pid, ended, kill, says: (pattern) => until(() => pattern.test(text.stderr)) };
   }
 
   return {

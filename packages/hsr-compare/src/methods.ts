@@ -6,22 +6,7 @@ import { backface, bsp, newell, painter } from '@zb/painter';
 import { rayCasting } from '@zb/raycast';
 import { scanline, spanningScanline } from '@zb/scanline';
 import { warnock } from '@zb/warnock';
-
-export const METHOD_NAMES = [
-  'zbuffer',
-  'zbuffer-reference',
-  'scanline',
-  'spanning',
-  'backface',
-  'painter',
-  'newell',
-  'bsp',
-  'warnock',
-  'abuffer',
-  'raycast',
-] as const;
-
-export type MethodName = (typeof METHOD_NAMES)[number];
+import { METHOD_NAMES, type MethodName } from './names';
 
 /** `format` is for the two Z-buffers and `threads` for `zbuffer`. Other methods pass over them. */
 export type MethodOptions = ZBufferOptions;

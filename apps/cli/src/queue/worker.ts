@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UnrecoverableError, WaitingError, Worker, type Job } from 'bullmq';
 import { is } from 'valibot';
@@ -7,8 +8,9 @@ import type { MachineFlags } from '../batch/flags';
 import { Pool } from '../batch/pool';
 import { TASK, VERSIONED } from '../batch/shapes';
 import { TASK_VERSION, type DoneRecord, type Failure } from '../batch/task';
+import { isBelow, realPathOf } from '../same-file';
 import { catchStop } from '../stop';
-import { printError, printProgress, printWarning } from '../terminal';
+import { printError, printProgress, printWarning, UsageError } from '../terminal';
 import { toReason, WORTH_RETRYING, type JobData } from './jobs';
 import { connect, QUEUE_NAME, watchConnection } from './redis';
 
@@ -24,7 +26,11 @@ const HAND_BACK_MS = 700;
 const REPEAT_WARNING_MS = 60_000;
 
 export async function runWorker(folders: readonly string[], flags: WorkerFlags): Promise<void> {
-  const within = folders.map((folder) => {
+  // Services start there, and whoever can reach the Redis would have the run of all their files.
+  if (!folders.length && isBelow(realPathOf('.'), realPathOf(homedir()))) {
+    throw new UsageError('The working folder holds the home folder. Name the folders that the worker may use.');
+  }
+  const within = (folders.length ? folders : ['.']).map((folder) => {
     if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(folder);
     throw new Error(`${folder}: there is no such folder. Check the path.`);
   });

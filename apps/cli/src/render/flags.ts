@@ -1,11 +1,12 @@
 // The flags that `render` and `batch` share. Their values are plain JSON, since a batch sends them to its workers.
 
 import { DEPTH_FORMATS } from '@zb/depth-buffer';
+import { METHOD_NAMES } from '@zb/hsr-compare/names';
 import { CAMERA_FORMATS, type CameraFormat } from '@zb/io';
 import { SAMPLE_COUNTS, type FrameOptions, type SampleCount } from '@zb/render';
 import { SHADING_MODES } from '@zb/shading';
 import { Option, type Command } from 'commander';
-import { METHODS, type MethodFlags } from '../methods';
+import type { MethodFlags } from '../methods';
 import type { ModelFlags } from '../model';
 import { UNITS, type Unit } from '../units';
 import { choice, color, elevation, percentage, plane, positiveInteger, positiveNumber } from '../values';
@@ -71,7 +72,7 @@ export function addRenderFlags(command: Command, help: { output: string; json: s
     .option('--mask <file>', 'a PNG of the size of the picture: draw only where it is white')
     .option('--section <A,B,C,D>', 'cut away Ax + By + Cz + D > 0, and cap the cut', plane)
     .optionsGroup('Method:')
-    .addOption(choice('--method <name>', 'the hidden-surface method', METHODS).default('zbuffer'))
+    .addOption(choice('--method <name>', 'the hidden-surface method', METHOD_NAMES).default('zbuffer'))
     .addOption(choice('--depth-format <name>', "the Z-buffer's storage; float32-reversed by default", DEPTH_FORMATS));
 }
 

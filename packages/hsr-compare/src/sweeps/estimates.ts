@@ -2,7 +2,8 @@
 // as normalised in the book Computer Graphics and Geometric Modeling.
 
 import type { CompareOptions } from '../measure/options';
-import { createMethod, type MethodName } from '../methods';
+import { createMethod } from '../methods';
+import type { MethodName } from '../names';
 import { measurePoints, resultAt, type SweepPoint } from './points';
 
 export const POLYGONS_1974 = [100, 2500, 60_000] as const;

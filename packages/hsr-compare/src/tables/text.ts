@@ -1,3 +1,4 @@
+import textTable from 'text-table';
 import { algorithmsTable, countersTable, describeView, tuningTable } from './comparison';
 import { printable } from './format';
 import { crossoversTable, estimatesTable, sweepTable } from './sweeps';
@@ -25,11 +26,10 @@ function formatTable({ title, note, columns, groups }: Table): string {
     { cells: columns },
     ...groups.flatMap(({ label, members }) => [...(label ? [{ cells: [label] }] : []), ...members.map(indented)]),
   ];
-  const widths = columns.map((_, i) => Math.max(...rows.map(({ cells }) => cells[i]?.length ?? 0)));
-  const lines = rows.map(({ cells, remark = '' }) =>
-    [...cells.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))), remark]
-      .join(GAP)
-      .trimEnd(),
-  );
+  const align = columns.map((_, i) => (i === 0 ? 'l' : 'r'));
+  const grid = textTable(rows.map(({ cells }) => [...cells]), { align, hsep: GAP }).split('\n');
+  // A remark runs across the columns that its row leaves empty.
+  const indent = Math.max(...rows.map(({ cells }) => cells[0].length));
+  const lines = rows.map(({ remark }, i) => (remark ? grid[i].padEnd(indent) + GAP + remark : grid[i]));
   return [title.toUpperCase(), note, ...lines].join('\n');
 }
