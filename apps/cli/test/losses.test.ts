@@ -23,7 +23,8 @@ describe('leaks', () => {
       'uploads/b/y.gltf': prying,
       ...textured('uploads/b/x', '../a/private.png'),
     });
-    const isRed = () => decode(read('out/b/x.obj.png')).data.some((value, i, all) => i % 4 === 0 && value > all[i + 1] + 99);
+    const isRed = () =>
+      decode(read('out/b/x.obj.png')).data.some((value, i, all) => i % 4 === 0 && value > all[i + 1] + 99);
     const refusal = expect.stringMatching(/outside.*--assets/);
     expect(await zb('info uploads/b/y.gltf')).toMatchObject({ status: 1, stderr: refusal });
     await zb(`batch uploads --out out ${SMALL}`);
@@ -60,7 +61,10 @@ describe('a name taken from a model', () => {
     ['lines wood.obj', 'wood.svg', 'wood-lines.svg'],
   ])("by default goes round another's file, and replaces zb's own: %s", async (line, taken, free) => {
     const { zb, read, write, list } = project({ 'wood.obj': tetrahedron(1), [taken]: swatch(9, 9, 9) });
-    expect(await zb(`${line} ${SMALL}`)).toMatchObject({ status: 0, stderr: expect.stringContaining(`${taken} is not`) });
+    expect(await zb(`${line} ${SMALL}`)).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining(`${taken} is not`),
+    });
     const first = read(free);
     write('wood.obj', tetrahedron(5));
     await zb(`${line} ${SMALL}`);
@@ -150,7 +154,11 @@ describe('two batches in one folder', () => {
 
   test("at once, neither loses a record or removes the other's temporaries", async () => {
     const names = Array.from({ length: 30 }, (_, i) => [`alice/${i}.obj`, `bob/${i}.obj`]).flat();
-    const { zb, start, path, records } = project({ 'out/notes.txt': '', ...MODELS, ...Object.fromEntries(names.map((name) => [name, tetrahedron(1)])) });
+    const { zb, start, path, records } = project({
+      'out/notes.txt': '',
+      ...MODELS,
+      ...Object.fromEntries(names.map((name) => [name, tetrahedron(1)])),
+    });
     const long = start(`batch alice/a.obj --out out ${SMALL} --sphere 50000 -o long-{model}-{view}.png`);
     const temporaries = () => readdirSync(path('out')).filter((name) => /\.zb-(?!records).*\.new$/.test(name));
     await until(() => temporaries().length);
@@ -158,7 +166,9 @@ describe('two batches in one folder', () => {
     const child = Number(/-(\d+)-[\da-f-]{36}\./.exec(temporaries()[0])[1]);
     process.kill(child, 'SIGSTOP');
     const staged = temporaries();
-    const runs = await Promise.all(['alice', 'bob'].map((who) => zb(`batch ${who} --out out ${SMALL} -o ${who}-{model}.png`)));
+    const runs = await Promise.all(
+      ['alice', 'bob'].map((who) => zb(`batch ${who} --out out ${SMALL} -o ${who}-{model}.png`)),
+    );
     const left = temporaries();
     await long.kill('SIGINT');
     expect([...runs.map(({ status }) => status), records().length]).toEqual([0, 0, 62]);

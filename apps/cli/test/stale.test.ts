@@ -82,7 +82,10 @@ test('a batch names the models that it cannot read', async () => {
   const { stdout, stderr } = await zb(`${BATCH} --json`);
   expect(stderr).toMatch(/0 failed, 1 skipped.*\nSkipped: in\/deep\/b\.BLEND\n$/);
   expect(JSON.parse(stdout).skipped).toEqual([{ path: 'in/deep/b.BLEND', reason: 'zb does not read .blend files' }]);
-  expect(await zb('batch other --out out')).toMatchObject({ status: 1, stderr: expect.stringContaining('other/c.skp') });
+  expect(await zb('batch other --out out')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('other/c.skp'),
+  });
 });
 
 test('the records of the first release resume', async () => {

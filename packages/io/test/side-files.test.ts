@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { encodeJpeg } from '../src';
+import { encodeJpeg, readModel } from '../src';
 import { readModelFile } from '../src/node';
 import { Gltf } from './gltf-builder';
 import { picture, swatch, texel } from './pictures';
@@ -75,6 +75,25 @@ describe('side files', () => {
       files: [join(root, 'model/a.mtl')],
       warnings: [expect.stringMatching(/outside.*--assets/)],
     });
+  });
+
+  it.each([
+    ['../t.png', '..'],
+    ['maps/../../../t.png', '../..'],
+    ['../maps/t.png', '../maps/'],
+    ['/srv/t.png', '/srv'],
+    ['C:/maps/t.png', 'c:\\maps'],
+  ])('%s is not asked of resolve, until assets holds %s', async (path, folder) => {
+    const isAsked = async (assets) => {
+      const asked = [];
+      const resolve = async (each) => (
+        asked.push(each),
+        each === 'a.mtl' ? Buffer.from(`newmtl m\nmap_Kd ${path}`) : undefined
+      );
+      await readModel(Buffer.from(`mtllib a.mtl\nusemtl m\n${OBJ}`), { name: 'a.obj', resolve, assets });
+      return asked.includes(path);
+    };
+    expect([await isAsked(), await isAsked(['../map', '/sr']), await isAsked([folder])]).toEqual([false, false, true]);
   });
 
   it('refuses a glTF whose buffer is outside, and options that cannot be used', async () => {

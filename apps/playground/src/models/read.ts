@@ -32,7 +32,10 @@ export async function readGivenFiles(files: readonly GivenFile[]): Promise<Opene
     return found && bytesOf(found);
   };
 
-  const { scene, warnings } = await readModel(await bytesOf(main), { name, resolve });
+  // Every file that was given may serve, so the top of them all is allowed.
+  const assets = [folder.replace(/[^/]+/g, '..').replace(/^\//, '')];
+
+  const { scene, warnings } = await readModel(await bytesOf(main), { name, assets, resolve });
   if (!scene.instances.some(({ mesh }) => faceCount(mesh))) throw new Error(`${name} has nothing to draw.`);
   if (models.length > 1) warnings.push(`Of the ${models.length} models given, only this one was opened.`);
   return { name, scene, warnings };

@@ -27,7 +27,10 @@ function formatTable({ title, note, columns, groups }: Table): string {
     ...groups.flatMap(({ label, members }) => [...(label ? [{ cells: [label] }] : []), ...members.map(indented)]),
   ];
   const align = columns.map((_, i) => (i === 0 ? 'l' : 'r'));
-  const grid = textTable(rows.map(({ cells }) => [...cells]), { align, hsep: GAP }).split('\n');
+  const grid = textTable(
+    rows.map(({ cells }) => [...cells]),
+    { align, hsep: GAP },
+  ).split('\n');
   // A remark runs across the columns that its row leaves empty.
   const indent = Math.max(...rows.map(({ cells }) => cells[0].length));
   const lines = rows.map(({ remark }, i) => (remark ? grid[i].padEnd(indent) + GAP + remark : grid[i]));

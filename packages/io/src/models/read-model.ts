@@ -1,22 +1,18 @@
-import { ZbError, type LimitOptions, type Scene } from '@zb/geometry';
+import type { LimitOptions, Scene } from '@zb/geometry';
 import { checkChoice, faceCount, checkSignal, limitsOf } from '@zb/geometry/internal';
 import { decodeInTurn, type DecodeAll } from '../images/codecs';
 import { detectFormat, MODEL_FORMATS, READERS, type ModelFormat } from './formats';
+import { finderOf, type ResolverOptions } from './resolver';
 import { SideFiles, type FileFinder } from './side-files';
 import { Source } from './source';
 import { TEXTURE_CHOICES, TextureLoader, type TextureChoice } from './textures/loader';
 import { checkVariant } from './variant';
 
-export interface ReadModelOptions extends LimitOptions {
+export interface ReadModelOptions extends LimitOptions, ResolverOptions {
   /** The file's name or path. Its extension picks the format, and it leads every message. */
   readonly name?: string;
   /** Overrides the extension. */
   readonly format?: ModelFormat;
-  /**
-   * Gives a side file, or nothing if there is none. `path` has forward slashes and is never a URL. It is relative to
-   * the model's folder, but the model chose it: it may be absolute, or lead out through `..`.
-   */
-  readonly resolve?: (path: string) => Promise<Uint8Array | undefined>;
   /** Which textures to decode. Default: `all`. */
   readonly textures?: TextureChoice;
   /** One of a glTF's `KHR_materials_variants`, by name. */
@@ -33,11 +29,7 @@ export interface Model {
 
 /** Rejects with a `ZbError` that names the file and the place. The scene shares no memory with `bytes`. */
 export async function readModel(bytes: Uint8Array, options: ReadModelOptions = {}): Promise<Model> {
-  if (options?.resolve !== undefined && typeof options.resolve !== 'function') {
-    throw new ZbError('invalid-option', 'resolve must be a function from a path to its bytes.');
-  }
-  const finder: FileFinder = { find: async (path) => ({ read: async () => options.resolve?.(path) }) };
-  return readModelWith(bytes, options, finder, decodeInTurn);
+  return readModelWith(bytes, options, finderOf(options ?? {}), decodeInTurn);
 }
 
 export async function readModelWith(

@@ -1,12 +1,11 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { DEFAULT_LIMITS, ZbError } from '@zb/geometry';
+import { checkAssets, OUTSIDE } from '../models/resolver';
 import type { FileFinder, SideFile } from '../models/side-files';
 import { accessError } from './access-error';
 import { checkWithin, isBelow, isWithin } from './confine';
 import { readBytes, type FileAccess } from './read-bytes';
-
-const OUTSIDE = "it is outside the model's folder. Allow its folder with --assets, or the assets option";
 
 export interface FolderOptions extends FileAccess {
   /** More folders that side files may come from. They are searched after the model's own. */
@@ -28,9 +27,7 @@ export class Folders implements FileFinder {
   ) {}
 
   static async around(model: string, { assets = [], within, onRead }: FolderOptions): Promise<Folders> {
-    if (!Array.isArray(assets as unknown) || !assets.every((folder) => typeof folder === 'string')) {
-      throw new ZbError('invalid-option', 'assets must be a list of folders.');
-    }
+    checkAssets(assets);
     for (const folder of assets) await checkWithin('read', folder, { within });
     return new Folders(await Promise.all([dirname(model), ...assets].map(realFolder)), { within, onRead });
   }

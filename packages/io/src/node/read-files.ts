@@ -9,7 +9,7 @@ import { decodeOnThreads } from './decode-threads';
 import { Folders, type FolderOptions } from './folders';
 import { readBytes, type FileAccess } from './read-bytes';
 
-export interface ReadModelFileOptions extends Omit<ReadModelOptions, 'resolve'>, FolderOptions {
+export interface ReadModelFileOptions extends Omit<ReadModelOptions, 'resolve' | 'assets'>, FolderOptions {
   /** The most threads that decode textures, this one included. Default: one for each processor, up to 4. */
   readonly threads?: number;
 }
