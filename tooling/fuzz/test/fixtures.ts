@@ -49,6 +49,24 @@ export function fullGltf() {
   return gltf;
 }
 
+/** The same, with a light, a variant and a clip that moves all of it. */
+export function animatedGltf() {
+  const gltf = fullGltf();
+  gltf.json.extensions = {
+    KHR_lights_punctual: { lights: [{ type: 'spot', range: 9, intensity: 2, spot: { outerConeAngle: 1 } }] },
+    KHR_materials_variants: { variants: [{ name: 'v' }] },
+  };
+  gltf.json.nodes[1].extensions = { KHR_lights_punctual: { light: 0 }, KHR_node_visibility: { visible: true } };
+  gltf.json.materials[0].extensions = {
+    KHR_materials_sheen: { sheenColorFactor: [1, 0, 0] },
+    KHR_materials_ior: { ior: 2 },
+  };
+  return gltf.animate([
+    { node: 1, path: 'rotation', times: [0, 1], values: [0, 0, 0, 1, 0, 1, 0, 1] },
+    { path: 'weights', times: [0, 1], values: [0, 0, 1, 0, 1, 0], interpolation: 'CUBICSPLINE' },
+  ]);
+}
+
 /** Indexed, blended and textured, with nothing that hides it. */
 export function plainGltf() {
   const gltf = new Gltf();

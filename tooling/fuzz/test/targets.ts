@@ -1,12 +1,12 @@
 import { crc32 } from 'node:zlib';
-import { builtInScene, createScene, heightMesh, fitPinhole } from '@zb/geometry';
+import { builtInScene, createScene, heightMesh, fitPinhole, poseScene } from '@zb/geometry';
 import { decodeImage, encodeJpeg, encodeWebp, readCameras, readHeights, readModel, writeCameras } from '@zb/io';
 import { encode } from 'fast-png';
 import { archive } from '../../../packages/io/test/3mf-builder';
 import { picture } from '../../../packages/io/test/pictures';
 import { BINARY_PLY, binaryStl, OFF, PLY, STL } from '../../../packages/io/test/samples';
 import { resolverOf, toBytes } from '../../../packages/io/test/support';
-import { FULL_OBJ, FULL_OFF, FULL_PLY, fullGltf, IMAGE, MTL, plainGltf, XML } from './fixtures';
+import { animatedGltf, FULL_OBJ, FULL_OFF, FULL_PLY, fullGltf, IMAGE, MTL, plainGltf, XML } from './fixtures';
 
 /** As a server would set them. A few bytes may rightly ask for all that the limits allow. */
 export const limits = { triangles: 1e5, instances: 1e4, unpackedBytes: 2 ** 24, texturePixels: 2 ** 22 };
@@ -14,6 +14,11 @@ export const limits = { triangles: 1e5, instances: 1e4, unpackedBytes: 2 ** 24, 
 function model(name, contents, files = {}) {
   const { resolve } = resolverOf({ 'a.mtl': MTL, t: IMAGE, ...files });
   return readModel(toBytes(contents), { name, resolve, limits });
+}
+
+async function pose(json, b) {
+  const { scene, warnings } = await model('a.gltf', json, { b });
+  return { scene: scene.animations ? poseScene(scene, { time: 0.4 }) : scene, warnings };
 }
 
 async function image(bytes) {
@@ -54,7 +59,7 @@ function cameraTarget(format, which, kind) {
   return [`${files[which].name} as ${kind}`, kind, files[which].bytes, read];
 }
 
-const [full, plain] = [fullGltf(), plainGltf()];
+const [full, plain, animated] = [fullGltf(), plainGltf(), animatedGltf()];
 const pixels = picture(9, 7, (x, y) => [25 * x, 30 * y, 9, 255]);
 const clear = picture(9, 7, (x, y) => [25 * x, 30 * y, 9, 20 * x]);
 const deepPng = encode({ width: 3, height: 2, depth: 16, channels: 1, data: Uint16Array.of(0, 1, 2, 1, 0, 1) });
@@ -76,6 +81,8 @@ export const TARGETS = [
   ['skinned glTF', 'json', full.text('b'), (bytes) => model('a.gltf', bytes, { b: full.binary })],
   ['blended glTF', 'json', plain.text('b'), (bytes) => model('a.gltf', bytes, { b: plain.binary })],
   ["glTF's buffer", 'bytes', plain.binary, (bytes) => model('a.gltf', plain.text('b'), { b: bytes })],
+  ['animated glTF', 'json', animated.text('b'), (bytes) => pose(bytes, animated.binary)],
+  ["animated glTF's buffer", 'bytes', animated.binary, (bytes) => pose(animated.text('b'), bytes)],
   ['PNG', 'bytes', IMAGE, (bytes) => image(withChecksums(bytes))],
   ['JPEG', 'bytes', await encodeJpeg(pixels), image],
   ['WebP', 'bytes', await encodeWebp(pixels), image],

@@ -58,10 +58,15 @@ function effectsOf(rig: Rig, tracks: readonly Track[]): Effects {
   const moved = movedNodes(rig, tracks);
   const morphed = new Set(tracks.filter(({ path }) => path === 'weights').map(({ node }) => node));
   const moves = (node: number): boolean => moved[node];
+  const skins = new Map<Skin, boolean>();
+  const bends = (skin: Skin): boolean => {
+    if (!skins.has(skin)) skins.set(skin, skin.joints.some(moves));
+    return skins.get(skin) as boolean;
+  };
   return {
     moves,
     deforms: ({ node, deformer, skin }) =>
-      Boolean((deformer?.targets?.length && morphed.has(node)) || skin?.joints.some(moves)),
+      Boolean((deformer?.targets?.length && morphed.has(node)) || (skin && bends(skin))),
   };
 }
 
@@ -121,12 +126,12 @@ class Shapes {
     const weights = deformer.targets?.length ? this.nodes[node].weights : undefined;
     const key = [this.idOf(deformer), this.idOf(skin), weights].join(';');
     const known = this.made.get(key);
+    yield;
     if (known) return known;
     const morphed = yield* morph(deformer, weights);
     const skinned = skin && (yield* skinVertices(morphed, deformer.influences ?? [], skin, this.worlds));
     const shape = { mesh: { ...mesh, ...(skinned?.vertices ?? morphed) }, transform: skinned?.transform };
     this.made.set(key, shape);
-    yield;
     return shape;
   }
 

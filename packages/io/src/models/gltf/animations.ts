@@ -62,6 +62,8 @@ class TrackReader {
     if (path === 'weights' ? !Number.isInteger(width) : width !== WIDTHS[path]) {
       file.fail(place, `its ${values.length / WIDTHS[path]} values do not fit its ${times.length} times`);
     }
+    // Each pose makes a copy of one key.
+    this.accessors.count(width * Float64Array.BYTES_PER_ELEMENT, place);
     for (const list of [times, values]) {
       if (!this.finite.has(list) && !list.every(Number.isFinite)) file.fail(place, 'its keys must be finite');
       this.finite.add(list);

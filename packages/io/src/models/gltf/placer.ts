@@ -51,6 +51,7 @@ export class MeshPlacer {
       const before = instances.length;
       yield* this.placeNode(node, index, yield* this.piecesOf(node.mesh, name), name, objects.length + 1);
       if (instances.length > before) objects.push({ name });
+      yield;
     }
     return { objects, instances };
   }
