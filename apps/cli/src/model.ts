@@ -2,7 +2,7 @@ import { parse } from 'node:path';
 import { builtInScene, type Scene } from '@zb/geometry';
 import type { TextureChoice } from '@zb/io';
 import { readModelFile, type ModelFile, type ReadModelFileOptions } from '@zb/io/node';
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { posed, type PoseFlags } from './pose';
 import { UsageError } from './terminal';
 
@@ -11,6 +11,7 @@ export interface ModelFlags extends PoseFlags {
   readonly threads?: number;
   readonly camera?: string;
   readonly variant?: string;
+  readonly plate?: number | 'all';
 }
 
 const BUILT_IN = /^scene:([^:]*)(?::(.*))?$/;
@@ -30,7 +31,14 @@ export function addAssets(command: Command): Command {
       "one more folder that the model's side files may come from; may be repeated",
       (folder, others: string[] = []) => [...others, folder],
     )
-    .option('--variant <name>', "one of a glTF's sets of materials, as zb info lists them");
+    .option('--variant <name>', "one of a glTF's sets of materials, as zb info lists them")
+    .option('--plate <number>', "one of a slicer project's build plates, or all (default: the first)", parsePlate);
+}
+
+function parsePlate(text: string): number | 'all' {
+  if (text.toLowerCase() === 'all') return 'all';
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a number from 1, or all.');
+  return Number(text);
 }
 
 /** What to call things made from a model: `duck` for `models/duck.obj`, and `city` for `scene:city`. */
@@ -45,6 +53,7 @@ export async function loadModel(
     threads,
     camera,
     variant,
+    plate,
     animation,
     time,
     within,
@@ -55,7 +64,7 @@ export async function loadModel(
   const [, name, size] = BUILT_IN.exec(source) ?? [];
   const model =
     name === undefined
-      ? await readModelFile(source, { assets, threads, textures, variant, within, onRead })
+      ? await readModelFile(source, { assets, threads, textures, variant, plate, within, onRead })
       : {
           scene: builtInScene(name.toLowerCase(), size === undefined ? undefined : Number(size)),
           warnings: [],

@@ -88,19 +88,103 @@ it("colours corners from groups and mixtures, and otherwise by the object's own"
   expect(rounded(perCorner(mesh, mesh.colors))).toEqual(expected);
 });
 
-it('lays textures over the layer below, and keeps faces in order', async () => {
-  const resources = `${COLORS}<m:texture2d id="7" path="/3D/t.png" tilestyleu="mirror" filter="nearest"/>
-    <m:texture2dgroup id="8" texid="7"><m:tex2coord u="0" v="0"/><m:tex2coord u="1" v="0.25"/></m:texture2dgroup>
-    <m:multiproperties id="9" pids="6 8"><m:multi pindices="0 1"/></m:multiproperties>
+it('marks gradients as running in sRGB', async () => {
+  const flags = ['p2="1" p3="0"', ''].map(async (others) => {
+    const { instances } = await sceneOf(
+      model(COLORS + meshObject('id="1"', [`pid="6" p1="0" ${others}`, 'pid="6" p1="1"'])),
+    );
+    return instances[0].mesh.srgbGradients;
+  });
+  expect(await Promise.all(flags)).toEqual([true, undefined]);
+});
+
+it.each([
+  ['6 7', '', '0 0', [0.8, 0, 0.2], 1],
+  ['6 7', 'multiply', '0 1', [MID_GREY, 0, 0], 1],
+  ['7 6', 'mix', '0 1', [0, 0, 1], 1],
+  ['5 7', 'mix', '0 0', [0.17269, 0, 0.2], 1],
+  ['5 6', 'mix', '1 1', [0, 0, 1], 0.2],
+  ['5 6', 'multiply', '1 1', [0, 1, 0], 1],
+])('blends the layers %s by %j', async (pids, methods, indices, color, alpha) => {
+  const layers = `<m:colorgroup id="7"><m:color color="#0000FF33"/><m:color color="#80FFFF"/></m:colorgroup>
+    <m:multiproperties id="9" pids="${pids}" blendmethods="${methods}"><m:multi pindices="${indices}"/></m:multiproperties>`;
+  const [{ material }] = (await sceneOf(model(BASES + COLORS + layers + meshObject('id="1" pid="9" pindex="0"'))))
+    .instances;
+  expect(rounded([[...material.color, material.alpha]])).toEqual([[...color, alpha]]);
+});
+
+const TEXTURE = `${COLORS}<m:texture2d id="7" path="/3D/t.png" tilestyleu="mirror" filter="nearest"/>
+  <m:texture2dgroup id="8" texid="7"><m:tex2coord u="0" v="0"/><m:tex2coord u="1" v="0.25"/></m:texture2dgroup>`;
+
+it('ignores the alpha of a lone texture, blends one over a colour, and keeps faces in order', async () => {
+  const resources = `${TEXTURE}<m:multiproperties id="9" pids="6 8"><m:multi pindices="0 1"/></m:multiproperties>
     ${meshObject('id="1"', ['pid="8" p1="0" p2="1" p3="0"', 'pid="6" p1="1"', 'pid="9" p1="0"'])}`;
-  const { instances, objects } = await sceneOf(model(resources), { '3D/t.png': png(2, 1, (x) => [0, 0, 9, 255 * x]) });
-  const [plain, none, layered] = instances.map(({ material }) => material.colorMap);
+  const image = png(2, 1, (x) => [0, 0, 255, 128 * x]);
+  const { instances, objects } = await sceneOf(model(resources), { '3D/t.png': image });
+  const [lone, none, layered] = instances.map(({ material }) => material.colorMap);
   expect([objects.length, none, instances[0].mesh.uvs[0].join()]).toEqual([1, undefined, '0,1,1,0.75,0,1']);
-  expect(plain).toMatchObject({ wrapU: 'mirror', wrapV: 'repeat', pixelated: true });
-  expect([...plain.image.data, ...texel(layered.image)]).toEqual([255, 255, 255, 255, 0, 0, 9, 255, 255, 0, 0, 255]);
+  expect(lone).toMatchObject({ wrapU: 'mirror', wrapV: 'repeat', pixelated: true });
+  expect([lone.image.data.join(), layered.image.data.join()]).toEqual([
+    '0,0,255,255,0,0,255,255',
+    '255,0,0,255,187,0,188,255',
+  ]);
   expect((await read('a.3mf', archive(model(resources)))).warnings).toEqual([
     expect.stringContaining('"/3D/t.png": left out'),
   ]);
+});
+
+it('blends textures that lie differently, over a gradient', async () => {
+  const resources = `${TEXTURE}<m:colorgroup id="5"><m:color color="#FFFFFF"/><m:color color="#FF00FF"/></m:colorgroup>
+    <m:texture2dgroup id="4" texid="7"><m:tex2coord u="0" v="0"/><m:tex2coord u="1" v="0"/></m:texture2dgroup>
+    <m:multiproperties id="9" pids="5 8 4" blendmethods="multiply mix">
+    <m:multi pindices="0 0 0"/><m:multi pindices="1 1 0"/><m:multi pindices="0 0 1"/></m:multiproperties>
+    ${meshObject('id="1"', Array(3).fill('pid="9" p1="0" p2="1" p3="2"'))}`;
+  // Clear white on the left, and solid blue on the right.
+  const image = png(2, 1, (x) => (x ? [0, 0, 255, 255] : [255, 255, 255, 0]));
+  const [{ mesh, material }] = (await sceneOf(model(resources), { '3D/t.png': image })).instances;
+  const atlas = material.colorMap.image;
+  for (const triangle of [0, 1, 2]) {
+    const [a, b, c] = [0, 2, 4].map((at) => mesh.uvs[0].subarray(6 * triangle + at));
+    const colorAt = (s, t) =>
+      texel(
+        atlas,
+        ...[0, 1].map((k) => Math.floor((a[k] + s * (b[k] - a[k]) + t * (c[k] - a[k])) * atlas.width)),
+      ).join();
+    expect([colorAt(0.25, 0.1), colorAt(0.7, 0.1), colorAt(0.1, 0.7)]).toEqual([
+      '255,191,255,255',
+      '0,0,255,255',
+      '0,0,255,255',
+    ]);
+  }
+});
+
+it('passes over foreign elements, whatever they are called and hold', async () => {
+  const foreign = '<x:vertex x="no"/><x:object id="no"><triangle/></x:object><triangle xmlns="urn:other"/>';
+  const root = model(
+    foreign + meshObject().replace('<triangles>', `$&${foreign}`),
+    `<x:item/><item objectid="1"/>`,
+    'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02" xmlns:x="urn:foreign"',
+  );
+  expect(worldCorners(await sceneOf(root)).join(' ')).toBe('0,0,0 1,0,0 0,1,0');
+});
+
+it('leaves out objects of the type "other", and faces with a vertex that is not finite', async () => {
+  const resources =
+    meshObject('id="1" type="other"') + meshObject('id="2"').replace('x="1"', 'x="nan"') + meshObject('id="3"');
+  const { scene, warnings } = await read(
+    'a.3mf',
+    archive(
+      model(
+        resources +
+          group(
+            4,
+            [1, 2, 3].map((id) => `objectid="${id}"`),
+          ),
+        '<item objectid="4"/>',
+      ),
+    ),
+  );
+  expect([worldCorners(scene).length, warnings]).toEqual([3, [expect.stringContaining('"object 2": 1 face')]]);
 });
 
 it('warns of a required extension that it lacks, and of a colour that is not there', async () => {

@@ -12,6 +12,7 @@ export interface MeshArrays {
   readonly indices?: ArrayLike<number>;
   readonly normals?: ArrayLike<number>;
   readonly flat?: boolean;
+  readonly srgbGradients?: boolean;
   readonly colors?: ArrayLike<number>;
   readonly alphas?: ArrayLike<number>;
   readonly uvs?: readonly ArrayLike<number>[];
@@ -99,6 +100,7 @@ function packMesh(arrays: MeshArrays, name: string, centre: Vec3 | undefined): P
     indices: asIndices(arrays.indices ?? new Uint32Array(lines || points ? 0 : vertexCount).map((_, i) => i)),
     normals: normals && asFloats(normals),
     ...(arrays.flat && { flat: true }),
+    ...(arrays.srgbGradients && { srgbGradients: true }),
     colors: colors && asFloats(colors),
     alphas: arrays.alphas && asFloats(arrays.alphas),
     uvs: arrays.uvs?.map(asFloats),

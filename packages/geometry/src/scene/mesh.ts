@@ -9,6 +9,8 @@ export interface Mesh {
   readonly flat?: boolean;
   /** Linear red, green and blue, from 0 to 1, for each vertex. */
   readonly colors?: Float32Array;
+  /** Whether the `colors` of a triangle's corners are interpolated in sRGB, as in 3MF, and not in linear light. */
+  readonly srgbGradients?: boolean;
   /** The alpha of each vertex's colour. */
   readonly alphas?: Float32Array;
   /** Sets of texture coordinates, each with u and v for each vertex. */

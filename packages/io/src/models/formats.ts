@@ -14,24 +14,33 @@ export const MODEL_FORMATS = ['glb', 'gltf', 'obj', 'stl', 'ply', 'off', '3mf', 
 /** Also the format's extension. */
 export type ModelFormat = (typeof MODEL_FORMATS)[number];
 
+/** Which of the things that a file holds is wanted. */
+export interface Choices {
+  /** One of a glTF's `KHR_materials_variants`, by name. */
+  readonly variant?: string;
+  /** Of a slicer's 3MF project, from 1. Default: the first that has anything on it. */
+  readonly plate?: number | 'all';
+}
+
 interface Reader {
   read(
     source: Source,
     textures: TextureLoader,
     files: SideFiles,
-    variant: string | undefined,
+    choices: Choices,
     readPart: ReadPart,
   ): Scene | Promise<Scene>;
   /** Whether the contents can be of no other format. */
   recognize?(source: Source): boolean;
 }
 
-const readGltf: Reader['read'] = async (source, textures, files, variant) =>
+const readGltf: Reader['read'] = async (source, textures, files, { variant }) =>
   (await import('./gltf/read')).readGltf(source, textures, files, variant);
 
-const read3mf: Reader['read'] = async (source, textures) => (await import('./3mf/read')).read3mf(source, textures);
+const read3mf: Reader['read'] = async (source, textures, _files, { plate }) =>
+  (await import('./3mf/read')).read3mf(source, textures, plate);
 
-const readScene: Reader['read'] = async (source, _textures, files, _variant, readPart) =>
+const readScene: Reader['read'] = async (source, _textures, files, _choices, readPart) =>
   (await import('./scene-file')).readSceneFile(source, files, readPart);
 
 /** A ZIP archive lists its entries at its end. */

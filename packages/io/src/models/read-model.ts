@@ -1,22 +1,20 @@
-import type { LimitOptions, Scene } from '@zb/geometry';
+import { ZbError, type LimitOptions, type Scene } from '@zb/geometry';
 import { checkChoice, faceCount, checkSignal, limitsOf } from '@zb/geometry/internal';
 import { decodeInTurn, type DecodeAll } from '../images/codecs';
-import { detectFormat, MODEL_FORMATS, READERS, type ModelFormat } from './formats';
+import { detectFormat, MODEL_FORMATS, READERS, type Choices, type ModelFormat } from './formats';
 import { finderOf, type ResolverOptions } from './resolver';
 import { SideFiles, type FileFinder } from './side-files';
 import { Source } from './source';
 import { TEXTURE_CHOICES, TextureLoader, type TextureChoice } from './textures/loader';
 import { checkVariant } from './variant';
 
-export interface ReadModelOptions extends LimitOptions, ResolverOptions {
+export interface ReadModelOptions extends LimitOptions, ResolverOptions, Choices {
   /** The file's name or path. Its extension picks the format, and it leads every message. */
   readonly name?: string;
   /** Overrides the extension. */
   readonly format?: ModelFormat;
   /** Which textures to decode. Default: `all`. */
   readonly textures?: TextureChoice;
-  /** One of a glTF's `KHR_materials_variants`, by name. */
-  readonly variant?: string;
   /** Stops the reading, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
@@ -39,10 +37,13 @@ export async function readModelWith(
   decodeAll: DecodeAll,
 ): Promise<Model> {
   const limits = limitsOf(options);
-  const { name, format: given, textures: choice = 'all', variant, signal } = options;
+  const { name, format: given, textures: choice = 'all', variant, plate, signal } = options;
   await checkSignal(signal);
   if (given !== undefined) checkChoice('model format', given, MODEL_FORMATS);
   checkChoice('choice of textures', choice, TEXTURE_CHOICES);
+  if (plate !== undefined && plate !== 'all' && !(Number.isInteger(plate) && plate > 0)) {
+    throw new ZbError('invalid-option', 'plate must be a whole number from 1, or "all".');
+  }
   const source = new Source(bytes, name, limits, signal);
   const format = given ?? detectFormat(source);
   if (bytes.length === 0) source.fail('truncated-file', 'byte 0', 'the file is empty. Export or copy it again');
@@ -52,7 +53,7 @@ export async function readModelWith(
       source,
       new TextureLoader(source, files, decodeAll, choice),
       files,
-      variant,
+      { variant, plate },
       (part, path, folder) => {
         const below: FileFinder = { find: (side) => finder.find(/^([a-z]:)?\//i.test(side) ? side : folder + side) };
         return readModelWith(part, { name: path, textures: choice, limits, signal }, below, decodeAll);

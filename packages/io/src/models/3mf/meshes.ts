@@ -1,44 +1,114 @@
 import type { Material, MeshArrays, Part, Texture } from '@zb/geometry';
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { gatherGroups } from '../assemble';
 import { DEFAULT_GREY, srgbToLinear } from '../attributes';
+import type { Source } from '../source';
+import { VertexTable } from '../vertex-table';
 import type { ObjectResource } from './model-part';
-import type { Property, TextureResource } from './properties';
+import { paintedMesh } from './paint';
+import { plainProperty, type Property } from './properties';
+import type { TextureBaker } from './textures';
 
 const GREY = srgbToLinear(DEFAULT_GREY);
-const PLAIN: Property = { color: [GREY, GREY, GREY], alpha: 1 };
+const PLAIN = plainProperty({ color: [GREY, GREY, GREY], alpha: 1 });
 
-/** Makes the meshes of objects, which share their materials. */
+/** Some of an object's triangles, and the filament that they are printed in. */
+export interface Volume {
+  readonly object: ObjectResource;
+  readonly start: number;
+  readonly end: number;
+  /** From 1. */
+  readonly filament: number;
+}
+
+/** Makes the meshes of volumes, which share their materials. */
 export class MeshMaker {
   private readonly materials = new Map<Texture | undefined, Map<string, Material>>();
+  private readonly made = new Map<ObjectResource, { parts: Map<string, Part[]>; table?: VertexTable }>();
 
-  constructor(private readonly textures: ReadonlyMap<TextureResource, Texture>) {}
+  constructor(
+    private readonly source: Source,
+    private readonly baker: TextureBaker,
+    private readonly filaments: readonly (Property | undefined)[],
+  ) {}
+
+  *partsOf(volume: Volume): Steps<Part[]> {
+    const { object, start, end, filament } = volume;
+    if (start >= end) return [];
+    const made = this.made.get(object) ?? { parts: new Map<string, Part[]>() };
+    const key = String([start, end, filament]);
+    const table = (): VertexTable => (made.table ??= new VertexTable(object.positions.count));
+    const parts = made.parts.get(key) ?? (yield* this.make(volume, table));
+    made.parts.set(key, parts);
+    this.made.set(object, made);
+    return parts;
+  }
+
+  private *make({ object, start, end, filament }: Volume, tableOf: () => VertexTable): Steps<Part[]> {
+    const own = this.filaments[filament - 1] ?? this.filaments[0];
+    const properties = object.properties.slice(3 * start, 3 * end);
+    let positions = object.positions.view();
+    const corners = object.corners.view(3 * start, 3 * end).slice();
+    if (corners.length < object.corners.length) {
+      const table = tableOf();
+      yield* table.renumber(corners);
+      positions = gatherGroups(positions, table.positions.view(), 3);
+      table.clear();
+    }
+    const paints = object.paints.slice(start, end);
+    if (own && properties.length === 0 && paints.some(Boolean)) {
+      const { filaments, ...mesh } = yield* paintedMesh(this.source, positions, corners, paints);
+      return yield* this.runs(
+        mesh.positions,
+        mesh.corners,
+        (i) => this.filaments[filaments[Math.floor(i / 3)] - 1] ?? own,
+      );
+    }
+    const [first = own] = properties;
+    const isEven = properties.length === corners.length && properties.every((property) => property === first);
+    if (properties.length > 0 && (!isEven || first?.uvs)) {
+      return yield* this.runs(positions, corners, (corner) => properties[corner] ?? own ?? PLAIN);
+    }
+    return [
+      {
+        mesh: { positions, indices: corners },
+        material: first && this.material(first.opacity, undefined, first.color),
+      },
+    ];
+  }
 
   /** One part for each run of triangles with one texture and one opacity, so that faces stay in file order. */
-  partsOf({ positions, corners, properties }: ObjectResource): Part[] {
-    if (corners.length === 0) return [];
-    const [first] = properties;
-    const isEven = properties.length === corners.length && properties.every((property) => property === first);
-    if (properties.length === 0 || (isEven && !first?.texture)) {
-      const mesh = { positions: positions.view(), indices: corners.view().slice() };
-      return [{ mesh, material: first && this.material(first.alpha, undefined, first.color) }];
-    }
-
-    const propertyAt = (corner: number): Property => properties[corner] ?? PLAIN;
+  private *runs(
+    positions: Float64Array,
+    corners: Uint32Array,
+    propertyAt: (corner: number) => Property,
+  ): Steps<Part[]> {
+    const { baker } = this;
+    const kindAt = (corner: number): ReturnType<TextureBaker['kindOf']> =>
+      propertyAt(corner).uvs && baker.kindOf([propertyAt(corner), propertyAt(corner + 1), propertyAt(corner + 2)]);
     const parts: Part[] = [];
-    for (let start = 0, end = 0; start < corners.length; start = end) {
-      const { texture, alpha } = propertyAt(start);
-      while (end < corners.length && propertyAt(end).texture === texture && propertyAt(end).alpha === alpha) end += 3;
-      const attribute = (width: number, pick: (property: Property) => readonly number[] | undefined): Float32Array => {
-        const values = new Float32Array(width * (end - start));
-        for (let corner = start; corner < end; corner++)
-          values.set(pick(propertyAt(corner)) ?? [], width * (corner - start));
-        return values;
-      };
-      const mesh: MeshArrays = {
-        positions: gatherGroups(positions.view(), corners.view(start, end), 3),
-        ...(texture ? { uvs: [attribute(2, ({ uv }) => uv)] } : { colors: attribute(3, ({ color }) => color) }),
-      };
-      parts.push({ mesh, material: this.material(alpha, texture && this.textures.get(texture)) });
+    for (let start = 0, end = 0; start < corners.length; start = end, yield) {
+      const [kind, { opacity }] = [kindAt(start), propertyAt(start)];
+      for (end += 3; end < corners.length && kindAt(end) === kind && propertyAt(end).opacity === opacity; end += 3) {
+        if (end % 2 ** 12 === 0) yield;
+      }
+      this.source.limit('instances', parts.length + 1, 'colours');
+      const count = end - start;
+      const at = (corner: number): Property => propertyAt(start + corner);
+      let look: Partial<MeshArrays>;
+      let colorMap: Texture | undefined;
+      if (kind === 'atlas') {
+        const { texture, uvs } = yield* baker.atlas(Array.from({ length: count }, (_, corner) => at(corner)));
+        [colorMap, look] = [texture, { uvs: [uvs] }];
+      } else if (kind) {
+        colorMap = yield* baker.whole(kind);
+        look = { uvs: [yield* attribute(count, 2, (corner) => at(corner).uvs?.find(Boolean) ?? [])] };
+      } else {
+        const colors = yield* attribute(count, 3, (corner) => at(corner).color);
+        look = { colors, srgbGradients: hasGradient(colors) || undefined };
+      }
+      const mesh = { positions: gatherGroups(positions, corners.subarray(start, end), 3), ...look };
+      parts.push({ mesh, material: this.material(opacity, colorMap) });
     }
     return parts;
   }
@@ -50,4 +120,18 @@ export class MeshMaker {
     this.materials.set(colorMap, alike.set(key, material));
     return material;
   }
+}
+
+function* attribute(count: number, width: number, pick: (corner: number) => readonly number[]): Steps<Float32Array> {
+  const values = new Float32Array(width * count);
+  yield* inPieces(count, (start, end) => {
+    for (let corner = start; corner < end; corner++) values.set(pick(corner), width * corner);
+  });
+  return values;
+}
+
+/** Whether the corners of any triangle differ. */
+function hasGradient(colors: Float32Array): boolean {
+  for (let at = 0; at < colors.length; at++) if (at % 9 >= 3 && colors[at] !== colors[at - 3]) return true;
+  return false;
 }

@@ -28,6 +28,10 @@ export interface ObjectResource {
   /** For each corner, as far as the last that has one. */
   readonly properties: (Property | undefined)[];
   readonly components: Reference[];
+  /** Whether it is of the type `other`, which is not built. */
+  readonly isOther: boolean;
+  /** What a slicer's brush left on each triangle that it touched. */
+  readonly paints: (string | undefined)[];
 }
 
 /** What the parts of a package have held so far. Each takes far more memory than its compressed XML. */
@@ -95,7 +99,15 @@ export class ModelPart {
   private openObject(attributes: Attributes): void {
     this.xml.limit('instances', ++this.tally.objects);
     const name = attributes.name || undefined;
-    this.object = { name, positions: new TripleList(), corners: new IndexList(), properties: [], components: [] };
+    this.object = {
+      name,
+      positions: new TripleList(),
+      corners: new IndexList(),
+      properties: [],
+      components: [],
+      isOther: attributes.type === 'other',
+      paints: [],
+    };
     this.objects.set(this.xml.index(attributes.id, 'id'), this.object);
     this.defaults = attributes;
   }
@@ -109,7 +121,10 @@ export class ModelPart {
     );
   }
 
-  private addTriangle(object: ObjectResource, { v1, v2, v3, pid, p1, p2, p3 }: Attributes): void {
+  private addTriangle(object: ObjectResource, attributes: Attributes): void {
+    const { v1, v2, v3, pid, p1, p2, p3 } = attributes;
+    const paint = attributes.paint_color || attributes['slic3rpe:mmu_segmentation'];
+    if (paint) object.paints[object.corners.length / 3] = paint;
     this.xml.limit('triangles', ++this.tally.triangles);
     const { defaults } = this;
     const group = pid ?? defaults.pid;

@@ -1,59 +1,36 @@
 // The 3D Manufacturing Format, with the 3MF Consortium's materials and production extensions.
 
-import type { Part, Scene } from '@zb/geometry';
-import { checkSignal } from '@zb/geometry/internal';
-import { identity, multiply, scale, type Mat4 } from '@zb/math';
+import type { Scene } from '@zb/geometry';
+import { checkSignal, runSteps } from '@zb/geometry/internal';
 import { refuseImpostor } from '../impostors';
-import { sceneOfObjects, type NamedParts } from '../objects';
+import { sceneOfObjects } from '../objects';
 import type { Source } from '../source';
 import type { TextureLoader } from '../textures/loader';
 import { ZipArchive } from '../zip';
 import { MeshMaker } from './meshes';
 import { ModelPart, type ObjectResource, type Reference, type Tally } from './model-part';
 import { partKey } from './part-name';
-import { loadTextures } from './textures';
+import { placeAll, type Assembly } from './place';
+import { itemsOnPlate, type PlateChoice } from './plates';
+import { readProject } from './project';
+import { TextureBaker } from './textures';
 import { XmlReader } from './xml';
 
 const RELATIONSHIPS = '_rels/.rels';
 
-/** An object, with its components resolved. */
-interface Assembly {
-  readonly id: number;
-  readonly object: ObjectResource;
-  readonly metresPerUnit: number;
-  readonly children: readonly { readonly assembly: Assembly; readonly transform: Mat4 }[];
-  /** How many objects it places, itself included. */
-  readonly size: number;
-  readonly triangles: number;
-  readonly height: number;
-}
-
-export async function read3mf(source: Source, textures: TextureLoader): Promise<Scene> {
+export async function read3mf(source: Source, textures: TextureLoader, plate?: PlateChoice): Promise<Scene> {
   if (source.bytes[0] !== 0x50) refuseImpostor(source);
   const archive = await ZipArchive.open(source, partKey);
   const assembler = new Assembler(source, archive);
   const { items, metresPerUnit } = await assembler.root();
-  const build = await assembler.assembleAll(items, 1);
+  const project = await readProject(source, archive);
+  const build = await assembler.assembleAll(itemsOnPlate(source, project, items, plate), 1);
   source.limit('instances', total(build, 'size'), 'build');
   source.limit('triangles', total(build, 'triangles'), 'build');
 
-  const resources = [...assembler.assemblies.keys()];
-  const maker = new MeshMaker(await loadTextures(archive, resources, textures));
-  const meshes = new Map<ObjectResource, Part[]>(resources.map((object) => [object, maker.partsOf(object)]));
-  const objects: NamedParts[] = [];
-  let instances = 0;
-  const place = (children: Assembly['children'], parent: Mat4, parentName?: string): void => {
-    for (const { assembly, transform: local } of children) {
-      const world = multiply(parent, local);
-      const name = assembly.object.name ?? parentName;
-      const transform = scale(world, assembly.metresPerUnit / metresPerUnit);
-      const parts = (meshes.get(assembly.object) ?? []).map((part) => ({ ...part, transform }));
-      source.limit('instances', (instances += parts.length), 'build');
-      objects.push({ name: name ?? `object ${assembly.id}`, parts });
-      place(assembly.children, world, name);
-    }
-  };
-  place(build, identity());
+  const baker = await TextureBaker.load(source, archive, assembler.assemblies.keys(), textures);
+  const maker = new MeshMaker(source, baker, project.filaments);
+  const objects = await runSteps(placeAll(source, build, project, maker, metresPerUnit), source.signal);
   return sceneOfObjects(source, objects, { up: [0, 0, 1], metresPerUnit });
 }
 

@@ -1,54 +1,231 @@
-import type { Texture, TextureImage } from '@zb/geometry';
-import type { Vec3 } from '@zb/math';
+import type { Texture, TextureImage, WrapMode } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
-import { linearToSrgb } from '../attributes';
+import { clamp, linearToSrgb, srgbToLinear } from '../attributes';
+import type { Source } from '../source';
 import type { ImageLink, TextureLoader } from '../textures/loader';
 import type { ZipArchive } from '../zip';
-import { partKey } from './part-name';
+import { blendLayers, type Layer, type TextureResource } from './layers';
 import type { ObjectResource } from './model-part';
-import type { TextureResource } from './properties';
+import { partKey } from './part-name';
+import type { Property } from './properties';
 
-/** Those that the objects' triangles use. */
-export async function loadTextures(
-  archive: ZipArchive,
-  objects: Iterable<ObjectResource>,
-  loader: TextureLoader,
-): Promise<Map<TextureResource, Texture>> {
-  const links = new Map<string, ImageLink>();
-  const resources = new Map<TextureResource, ImageLink>();
-  for (const { properties } of loader.wants(false) ? objects : []) {
-    for (const property of properties) {
-      if (!property?.texture || resources.has(property.texture)) continue;
-      const { path } = property.texture;
-      const link = links.get(partKey(path)) ?? { name: quotePath(path), from: () => archive.read(path) };
-      links.set(partKey(path), link);
-      resources.set(property.texture, link);
+/** So many lists of layers get an image each. The triangles of any more go into atlases. */
+const MAX_WHOLE_IMAGES = 16;
+/** An atlas with more texels has its tiles made coarser, down to the least side. */
+const ATLAS_TEXELS = 2 ** 22;
+const LEAST_TILE = 4;
+
+const LINEAR = /* @__PURE__ */ Float64Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
+
+/** Turns the layers on triangles into opaque textures: a printed object has no holes where an image is clear. */
+export class TextureBaker {
+  private readonly wholes = new Map<readonly Layer[], Texture | undefined>();
+  private layeredImages = 0;
+  private texels = 0;
+
+  private constructor(
+    private readonly source: Source,
+    private readonly images: ReadonlyMap<TextureResource | undefined, TextureImage | undefined>,
+  ) {}
+
+  /** Decodes the images that the objects' triangles use. */
+  static async load(
+    source: Source,
+    archive: ZipArchive,
+    objects: Iterable<ObjectResource>,
+    loader: TextureLoader,
+  ): Promise<TextureBaker> {
+    const stacks = new Set<readonly Layer[]>();
+    for (const { properties } of loader.wants(false) ? objects : []) {
+      for (const property of properties) if (property?.uvs) stacks.add(property.layers);
+    }
+    const resources = new Set([...stacks].flatMap((layers) => layers.flatMap(({ texture }) => texture ?? [])));
+    const links = new Map<string, ImageLink>();
+    for (const { path } of resources)
+      links.set(partKey(path), { name: quotePath(path), from: () => archive.read(path) });
+    const loaded = await loader.load(links.values());
+    const imageOf = ({ path }: TextureResource): TextureImage | undefined =>
+      loaded.get(links.get(partKey(path)) as ImageLink);
+    return new TextureBaker(source, new Map([...resources].map((resource) => [resource, imageOf(resource)])));
+  }
+
+  /** The layers that one image can stand for all over a triangle, `atlas` if none can, or nothing if it has no image. */
+  kindOf(corners: readonly Property[]): readonly Layer[] | 'atlas' | undefined {
+    const [{ layers }] = corners;
+    if (!layers.some(({ texture }) => this.images.get(texture))) return undefined;
+    if (layers.length === 1) return layers;
+    const isWhole = corners.every((corner) => corner.layers === layers && sharesUvs(corner));
+    if (isWhole && !this.wholes.has(layers) && this.layeredImages++ < MAX_WHOLE_IMAGES)
+      this.wholes.set(layers, undefined);
+    return isWhole && this.wholes.has(layers) ? layers : 'atlas';
+  }
+
+  *whole(layers: readonly Layer[]): Steps<Texture> {
+    const known = this.wholes.get(layers);
+    if (known) return known;
+    const [finest] = layers
+      .flatMap(({ texture }) => (texture && this.images.get(texture) ? [texture] : []))
+      .sort((a, b) => (this.images.get(b)?.data.length ?? 0) - (this.images.get(a)?.data.length ?? 0));
+    let image = this.images.get(finest) as TextureImage;
+    if (layers.length === 1) {
+      if (!isOpaque(image)) image = this.opaqueCopy(image);
+    } else {
+      const { width, height } = (image = this.blank(image.width, image.height));
+      const values = new Float64Array(4 * layers.length);
+      for (let y = 0; y < height; y++, yield) {
+        for (let x = 0; x < width; x++) {
+          layers.forEach((layer, i) => this.sample(layer, (x + 0.5) / width, (y + 0.5) / height, values, 4 * i));
+          store(layers, values, image, x, y);
+        }
+      }
+    }
+    const [wrapU, wrapV] = finest.tileStyles.map((style): WrapMode => (style === 'none' ? 'clamp' : style));
+    const texture = { image, wrapU, wrapV, pixelated: finest.pixelated };
+    this.wholes.set(layers, texture);
+    return texture;
+  }
+
+  /** Gives each triangle a square tile, with a texel to spare on every side. `corners` has three for each. */
+  *atlas(corners: readonly Property[]): Steps<{ texture: Texture; uvs: Float32Array }> {
+    const triangles = Array.from({ length: corners.length / 3 }, (_, i) => corners.slice(3 * i, 3 * i + 3));
+    let sides = triangles.map((triangle) => this.tileSide(triangle));
+    const area = (): number => sides.reduce((sum, side) => sum + side * side, 0);
+    while (area() > ATLAS_TEXELS && sides.some((side) => side > LEAST_TILE)) {
+      sides = sides.map((side) => Math.max(side / 2, LEAST_TILE));
+    }
+    const size = 2 ** Math.ceil(Math.log2(area()) / 2);
+    const image = this.blank(size, size);
+    const uvs = new Float32Array(2 * corners.length);
+    // Squares whose sides are powers of two, laid from the largest along a Z-order curve, leave no gaps.
+    let used = 0;
+    for (const index of sides.map((_, i) => i).sort((a, b) => sides[b] - sides[a])) {
+      const side = sides[index];
+      const [left, top] = [evenBits(used), evenBits(used >>> 1)];
+      used += side * side;
+      const places = [left + 1, top + 1, left + side - 1, top + 1, left + 1, top + side - 1];
+      uvs.set(
+        places.map((place) => place / size),
+        6 * index,
+      );
+      yield* this.paintTile(triangles[index], image, left, top, side);
+    }
+    return { texture: { image, wrapU: 'clamp', wrapV: 'clamp' }, uvs };
+  }
+
+  /** A texel for each of the finest layer's, and enough for a gradient. */
+  private tileSide(triangle: readonly Property[]): number {
+    let side = 16;
+    triangle[0].layers.forEach(({ texture }, layer) => {
+      const { width = 0, height = 0 } = this.images.get(texture) ?? {};
+      const [[u, v], ...others] = triangle.map(({ uvs }) => uvs?.[layer] ?? [0, 0]);
+      for (const [s, t] of others) side = Math.max(side, 2 + Math.hypot((s - u) * width, (t - v) * height));
+    });
+    return 2 ** Math.ceil(Math.log2(Math.min(side, Math.sqrt(ATLAS_TEXELS))));
+  }
+
+  private *paintTile(
+    triangle: readonly Property[],
+    image: TextureImage,
+    left: number,
+    top: number,
+    side: number,
+  ): Steps {
+    const [{ layers }] = triangle;
+    // For each layer and corner: u and v, or sRGB and alpha, since the format's gradients run in sRGB.
+    const inputs = layers.map((first, i) =>
+      triangle.map(({ layers, uvs }) => {
+        const { color, alpha } = layers[i] ?? first;
+        return first.texture ? (uvs?.[i] ?? [0, 0]) : [...color.map(linearToSrgb), alpha];
+      }),
+    );
+    const values = new Float64Array(4 * layers.length);
+    for (let y = 0; y < side; y++, yield) {
+      for (let x = 0; x < side; x++) {
+        const [s, t] = [(x - 0.5) / (side - 2), (y - 0.5) / (side - 2)];
+        inputs.forEach(([a, b, c], i) => {
+          const at = (k: number): number => a[k] + s * (b[k] - a[k]) + t * (c[k] - a[k]);
+          if (layers[i].texture) return this.sample(layers[i], at(0), at(1), values, 4 * i);
+          for (let k = 0; k < 4; k++) values[4 * i + k] = k < 3 ? srgbToLinear(clamp(at(k))) : clamp(at(k));
+        });
+        store(layers, values, image, left + x, top + y);
+      }
     }
   }
 
-  const images = await loader.load(links.values());
-  const { derived } = loader;
-  const textures = new Map<TextureResource, Texture>();
-  for (const [resource, link] of resources) {
-    const { backdrop, wrapU, wrapV, pixelated } = resource;
-    const image = images.get(link);
-    if (!image) continue;
-    const flat = derived.get([{ image }, backdrop], () => laidOver(image, backdrop));
-    textures.set(resource, { image: flat, wrapU, wrapV, pixelated });
+  /** Writes a layer's linear RGBA at the nearest texel. One whose image is missing has no effect. */
+  private sample(
+    { color, alpha, texture, multiplies }: Layer,
+    u: number,
+    v: number,
+    out: Float64Array,
+    at: number,
+  ): void {
+    const image = this.images.get(texture);
+    const column = texture && image ? texelOf(u, image.width, texture.tileStyles[0]) : -1;
+    const row = texture && image ? texelOf(v, image.height, texture.tileStyles[1]) : -1;
+    if (!image || column < 0 || row < 0) {
+      for (let k = 0; k < 3; k++) out[at + k] = color[k];
+      out[at + 3] = texture && !multiplies ? 0 : alpha;
+      return;
+    }
+    const from = 4 * (row * image.width + column);
+    for (let k = 0; k < 3; k++) out[at + k] = LINEAR[image.data[from + k]];
+    out[at + 3] = image.data[from + 3] / 255;
   }
-  return textures;
+
+  private opaqueCopy({ width, height, data }: TextureImage): TextureImage {
+    const copy = this.blank(width, height);
+    copy.data.set(data);
+    for (let at = 3; at < data.length; at += 4) copy.data[at] = 255;
+    return copy;
+  }
+
+  private blank(width: number, height: number): TextureImage {
+    this.source.limit('texturePixels', (this.texels += width * height), 'textures made for materials');
+    return { width, height, data: new Uint8ClampedArray(4 * width * height).fill(255) };
+  }
 }
 
-/** A printed object has no holes where its texture is clear. */
-function laidOver(image: TextureImage, backdrop: Vec3): TextureImage {
-  const below = backdrop.map((value) => 255 * linearToSrgb(value));
-  let { data } = image;
-  for (let at = 0; at < data.length; at += 4) {
-    const alpha = data[at + 3] / 255;
-    if (alpha === 1) continue;
-    if (data === image.data) data = new Uint8ClampedArray(data);
-    for (let i = 0; i < 3; i++) data[at + i] = alpha * data[at + i] + (1 - alpha) * below[i];
-    data[at + 3] = 255;
-  }
-  return data === image.data ? image : { ...image, data };
+/** Whether every texture of a corner is at one place, within its image unless it is tiled or clamped. */
+function sharesUvs({ layers, uvs = [] }: Property): boolean {
+  const first = uvs.find(Boolean);
+  return uvs.every(
+    (uv, i) =>
+      !uv ||
+      uv.every(
+        (value, k) => value === first?.[k] && (layers[i].texture?.tileStyles[k] !== 'none' || value === clamp(value)),
+      ),
+  );
+}
+
+function isOpaque({ data }: TextureImage): boolean {
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
+  return true;
+}
+
+/** −1 where there is none. */
+function texelOf(place: number, size: number, style: TextureResource['tileStyles'][0]): number {
+  if (style === 'none' && place !== clamp(place)) return -1;
+  const folded = Math.abs(place - 2 * Math.round(place / 2));
+  const within = style === 'repeat' ? place - Math.floor(place) : style === 'mirror' ? folded : place;
+  return Math.min(Math.floor(clamp(within) * size), size - 1);
+}
+
+function store(
+  layers: readonly Layer[],
+  values: Float64Array,
+  { width, data }: TextureImage,
+  x: number,
+  y: number,
+): void {
+  blendLayers(layers, values);
+  for (let k = 0; k < 3; k++) data[4 * (y * width + x) + k] = 255 * linearToSrgb(values[k]);
+}
+
+/** One coordinate of a place on the Z-order curve. */
+function evenBits(place: number): number {
+  let bits = 0;
+  for (let i = 0; i < 16; i++) bits |= ((place >>> (2 * i)) & 1) << i;
+  return bits;
 }

@@ -8,7 +8,13 @@ import type { ZipArchive } from '../zip';
 
 export type Attributes = Readonly<Partial<Record<string, string>>>;
 
-/** Streams one XML part of a package. Elements go by their local names, since files choose their own prefixes. */
+/** A displaced mesh is drawn as it is before that. */
+const KNOWN_NAMESPACE = /\/3dmanufacturing\/(core|material|production|displacement)\//;
+
+/**
+ * Streams one XML part of a package. Elements go by their local names, since files choose their own prefixes. Those of
+ * a foreign namespace are passed over, with all that they hold.
+ */
 export class XmlReader {
   private readonly parser = new SaxesParser({ xmlns: false });
 
@@ -24,14 +30,30 @@ export class XmlReader {
   ): Promise<void> {
     const { parser } = this;
     const local = (name: string): string => name.slice(name.indexOf(':') + 1);
-    let depth = 0;
+    // The parser's own tracking of namespaces is slower, and refuses a prefix that a file forgot to declare.
+    const path: Attributes[] = [];
+    const namespaceOf = (name: string): string | undefined => {
+      const colon = name.indexOf(':');
+      const key = colon < 0 ? 'xmlns' : `xmlns:${name.slice(0, colon)}`;
+      let namespace;
+      for (let i = path.length - 1; i >= 0 && namespace === undefined; i--) namespace = path[i][key];
+      return namespace;
+    };
+    let own: string | undefined;
+    let foreignDepth = Infinity;
     parser.on('opentag', ({ name, attributes }) => {
-      this.limit('nesting', ++depth);
-      open(local(name), attributes);
+      const depth = path.push(attributes);
+      this.limit('nesting', depth);
+      if (depth > foreignDepth) return;
+      const namespace = namespaceOf(name);
+      if (depth === 1) own = namespace;
+      if (namespace === own || !namespace || KNOWN_NAMESPACE.test(namespace)) open(local(name), attributes);
+      else foreignDepth = depth;
     });
     parser.on('closetag', ({ name }) => {
-      depth--;
-      close?.(local(name));
+      if (path.length < foreignDepth) close?.(local(name));
+      else if (path.length === foreignDepth) foreignDepth = Infinity;
+      path.pop();
     });
     parser.on('error', ({ message }) =>
       this.fail(`the XML is not well formed: ${printable(message.replace(/^[\d:]+ |\.$/g, '').slice(0, 100))}`),
