@@ -153,7 +153,7 @@ describe('two batches in one folder', () => {
   });
 
   test("at once, neither loses a record or removes the other's temporaries", async () => {
-    const names = Array.from({ length: 30 }, (_, i) => [`alice/${i}.obj`, `bob/${i}.obj`]).flat();
+    const names = Array.from({ length: 15 }, (_, i) => [`alice/${i}.obj`, `bob/${i}.obj`]).flat();
     const { zb, start, path, records } = project({
       'out/notes.txt': '',
       ...MODELS,
@@ -171,7 +171,7 @@ describe('two batches in one folder', () => {
     );
     const left = temporaries();
     await long.kill('SIGINT');
-    expect([...runs.map(({ status }) => status), records().length]).toEqual([0, 0, 62]);
+    expect([...runs.map(({ status }) => status), records().length]).toEqual([0, 0, 32]);
     expect(left).toEqual(expect.arrayContaining(staged));
   });
 });

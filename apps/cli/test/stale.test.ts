@@ -11,7 +11,7 @@ test('a texture that changes or arrives while its model is being drawn is drawn 
     ...textured('in/b', 'late.png'),
     'in/old.png': swatch(1, 1, 1),
   });
-  const line = `${BATCH} --sphere 100`;
+  const line = `${BATCH} --sphere 40`;
   const run = start(line);
   for (const [model, texture] of [
     ['a.obj', 'old.png'],

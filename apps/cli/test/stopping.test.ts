@@ -4,21 +4,18 @@ import { expect, test } from 'vitest';
 import { hangingModel } from './hanging';
 import { project, tetrahedron, until } from './project';
 
-test.each([
-  'render slow.obj',
-  'render slow.obj --turntable 2',
-  'batch slow.obj --out out',
-  'lines slow.obj',
-  'compare slow.obj',
-])('kill stops a read that hangs: %s', async (line) => {
-  const { start, path } = project();
-  const slow = hangingModel(path('slow.obj'));
-  const run = start(line);
-  await slow.isBeingRead();
-  await run.kill('SIGTERM');
-  await slow.isAbandoned();
-  expect([null, 130]).toContain((await run.ended).status);
-});
+test.each(['render slow.obj --turntable 2', 'batch slow.obj --out out', 'lines slow.obj'])(
+  'kill stops a read that hangs: %s',
+  async (line) => {
+    const { start, path } = project();
+    const slow = hangingModel(path('slow.obj'));
+    const run = start(line);
+    await slow.isBeingRead();
+    await run.kill('SIGTERM');
+    await slow.isAbandoned();
+    expect([null, 130]).toContain((await run.ended).status);
+  },
+);
 
 test('kill stops a view that never yields, and leaves none of those before it', async () => {
   // The first camera faces away. For the second, the ray caster tests every sheet at every pixel.

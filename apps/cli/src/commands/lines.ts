@@ -1,29 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { addModel, type ModelFlags } from '../model';
-import { UNITS, type Unit } from '../units';
+import type { LinesFlags } from '../lines/flags';
+import { addModel } from '../model';
+import { UNITS } from '../units';
 import { choice, positiveInteger, positiveNumber } from '../values';
-import { addViewFlags, type ViewFlags } from '../view-flags';
-
-export interface LinesFlags extends ModelFlags, ViewFlags {
-  readonly output?: string;
-  readonly hidden?: boolean;
-  readonly crease?: number;
-  readonly json?: boolean;
-
-  readonly paper?: string;
-  readonly landscape?: boolean;
-  readonly margin?: number;
-  readonly scale?: number;
-  readonly units?: Unit;
-  readonly pen?: number;
-  readonly cutDashes?: boolean;
-
-  readonly horizon?: boolean;
-  readonly heightMesh?: boolean;
-  readonly curves?: number;
-  readonly relief?: number;
-  readonly cell?: number;
-}
+import { addViewFlags } from '../view-flags';
 
 export function define(command: Command): void {
   addModel(command)

@@ -1,6 +1,6 @@
 import { createScene, heightMesh, type HeightGrid, type Scene } from '@zb/geometry';
 import { readHeightsFile } from '@zb/io/node';
-import type { LinesFlags } from '../commands/lines';
+import type { LinesFlags } from './flags';
 import { UsageError } from '../terminal';
 
 const GRID_NAME = /\.(png|jpe?g|webp|csv|tsv|txt)$/i;

@@ -1,6 +1,6 @@
 import { depthRange } from '@zb/geometry';
 import { drawLines, floatingHorizon, toSvg, type Path } from '@zb/hidden-line';
-import type { LinesFlags } from '../commands/lines';
+import type { LinesFlags } from './flags';
 import { loadModel, modelName } from '../model';
 import { freeName, saveFiles } from '../output/save';
 import { fileIdentity } from '../same-file';

@@ -1,6 +1,6 @@
 import { fitCamera, type CameraOptions, type Scene, type View } from '@zb/geometry';
 import { PAPER_SIZES, printableArea, type Paper } from '@zb/hidden-line';
-import type { LinesFlags } from '../commands/lines';
+import type { LinesFlags } from './flags';
 import { UsageError } from '../terminal';
 import { millimetresPerUnit } from '../units';
 import type { Size } from '../values';
