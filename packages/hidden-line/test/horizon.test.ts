@@ -100,7 +100,9 @@ test('refuses what it cannot draw', () => {
   expect(() => floatingHorizon(waves, viewOf(scene, { eye: [2, 4, 9], up: [1, 1, 0] }))).toThrow(/upright/);
   expect(() => floatingHorizon(waves, viewOf(scene, { view: 'iso', projection: 'cavalier' }))).toThrow(/upright/);
   expect(() => floatingHorizon(waves, view, { curves: 1 })).toThrow(/whole number of curves/);
-  expect(() => floatingHorizon({ columns: 2, rows: 2, heights: [0, 0, NaN, 0] }, view)).toThrow(/x = 0, z = 1 is NaN/);
+  expect(() => floatingHorizon({ columns: 2, rows: 2, heights: [0, 0, Infinity, 0] }, view)).toThrow(
+    /x = 0, z = 1 is Infinity/,
+  );
   expect(() => floatingHorizon({ columns: 2, rows: 2, heights: [0] }, view)).toThrow(/needs 4 heights/);
 });
 
@@ -109,4 +111,13 @@ test('a grid becomes a mesh that faces up and passes through its heights', () =>
   const down = (x, z) => caster.cast({ origin: [x, 10, z], direction: [0, -1, 0] }, { cull: 'back' });
   expect(10 - down(1, 1e-9).t).toBeCloseTo(2, 5);
   expect(10 - down(5, 1.5).t).toBeCloseTo(-0.5, 5);
+});
+
+test('leaves a gap in a curve and in the mesh at a hole', () => {
+  const flat = { columns: 5, rows: 3, heights: Array(15).fill(0) };
+  const holed = { ...flat, heights: flat.heights.with(7, NaN) };
+  const view = viewOf(sceneOf(heightMesh(flat)), { eye: [2, 6, 9], target: [2, 0, 1], projection: 'orthographic' });
+  const [whole, broken] = [flat, holed].map((grid) => inkLength(floatingHorizon(grid, view).visible));
+  expect(broken / whole).toBeCloseTo(10 / 12, 3);
+  expect(heightMesh(holed).indices).toHaveLength(3 * (16 - 6));
 });

@@ -15,7 +15,7 @@ export {
   type WriteCamerasOptions,
 } from './cameras/formats';
 export { readEnvironment, type ReadEnvironmentOptions } from './environment/read-environment';
-export { readHeights } from './heights/read-heights';
+export { readHeights, type ReadHeightsOptions } from './heights/read-heights';
 export { decodeImage } from './images/decode';
 export { encodeDepthPng } from './images/depth-png';
 export { encodeExr } from './images/exr';

@@ -41,8 +41,9 @@ export async function loadHeights(path: string, flags: LinesFlags): Promise<Heig
   let heights = resample(whole, columns, rows);
   const [width, depth] = [(whole.columns - 1) * (cell ?? 1), (whole.rows - 1) * (cell ?? 1)];
   if (cell === undefined) {
-    const lowest = heights.reduce((a, b) => Math.min(a, b));
-    const range = heights.reduce((a, b) => Math.max(a, b)) - lowest;
+    const known = heights.filter((height) => !Number.isNaN(height));
+    const lowest = known.reduce((a, b) => Math.min(a, b), Infinity);
+    const range = known.reduce((a, b) => Math.max(a, b), -Infinity) - lowest;
     heights = heights.map((height) => ((height - lowest) / (range || 1)) * relief * Math.max(width, depth));
   }
   const grid: HeightGrid = { columns, rows, heights, x: [0, width], z: [0, depth] };

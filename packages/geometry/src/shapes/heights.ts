@@ -15,7 +15,7 @@ export interface GridLayout {
 
 /** A surface y = f(x, z), known at the places of a grid. */
 export interface HeightGrid extends GridLayout {
-  /** Row after row. */
+  /** Row after row. NaN is a hole. */
   readonly heights: ArrayLike<number>;
 }
 
@@ -58,7 +58,7 @@ export function heightPoints(grid: HeightGrid): Float64Array {
   const points = new Float64Array(heights.length * 3);
   for (let row = 0, i = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++, i++) {
-      if (!Number.isFinite(heights[i])) {
+      if (!Number.isFinite(heights[i]) && !Number.isNaN(heights[i])) {
         throw new ZbError('invalid-scene', `The height at x = ${xOf(column)}, z = ${zOf(row)} is ${heights[i]}.`);
       }
       points[i * 3] = xOf(column);
@@ -69,13 +69,18 @@ export function heightPoints(grid: HeightGrid): Float64Array {
   return points;
 }
 
-/** Two triangles for each cell, facing +Y. */
+/** Two triangles for each cell, facing +Y. Those with a corner at a hole are left out. */
 export function heightMesh(grid: HeightGrid): Mesh {
   const points = heightPoints(grid);
   const [columns, rows] = [grid.columns - 1, grid.rows - 1];
   // Seen from above with X to the right, Z runs downwards, against v.
-  return surface({ columns, rows }, (u, v) => {
+  const mesh = surface({ columns, rows }, (u, v) => {
     const at = 3 * (Math.round((1 - v) * rows) * grid.columns + Math.round(u * columns));
     return [points[at], points[at + 1], points[at + 2]];
   });
+  const { positions, indices } = mesh;
+  const isHole = (vertex: number): boolean => Number.isNaN(positions[3 * vertex + 1]);
+  if (!positions.some(Number.isNaN)) return mesh;
+  const whole = indices.filter((_, i) => ![0, 1, 2].some((corner) => isHole(indices[i - (i % 3) + corner])));
+  return { positions: positions.map((value) => value || 0), indices: whole };
 }

@@ -13,6 +13,9 @@ import type { HorizonStep } from './step';
 /** How far sideways in the picture a unit of height may lead. */
 const MAX_LEAN = 0.01;
 
+/** It has nothing at a hole. */
+type Curve = readonly (Point | undefined)[];
+
 export interface HorizonOptions {
   /** The most curves to draw, spread evenly over the grid. Default: one for each of its lines. */
   readonly curves?: number;
@@ -38,14 +41,10 @@ export function floatingHorizon(
   trace?.({ kind: 'horizon-start', columns, spacing: horizons.spacing, curves: curves.length });
 
   const [visible, hidden]: Path[][] = [[], []];
-  curves.forEach((points, curve) => {
-    trace?.({ kind: 'horizon-curve', curve, points });
-    // Without its sides, the surface would let later curves show through the gaps between the ends of earlier ones.
-    for (const end of curve ? [0, points.length - 1] : []) {
-      const [from, to] = [curves[curve - 1][end], points[end]];
-      trace?.({ kind: 'horizon-side', from, to });
-      horizons.update([from, to]);
-    }
+  /** Those of the stretches between a curve's holes. */
+  const endsOf = (curve: Curve): number[] =>
+    curve.flatMap((point, i) => (point && !(curve[i - 1] && curve[i + 1]) ? [i] : []));
+  const draw = (points: readonly Point[]): void => {
     for (let i = 1; i < points.length; i++) {
       const inPicture = clipToPicture(points[i - 1], points[i], [width, height]);
       if (!inPicture) continue;
@@ -55,9 +54,30 @@ export function floatingHorizon(
         else if (options.hidden) hidden.push({ points: [from, to], object: 0 });
       });
     }
-    horizons.update(points);
+  };
+  curves.forEach((whole, curve) => {
+    const stretches = stretchesOf(whole);
+    for (const points of stretches) trace?.({ kind: 'horizon-curve', curve, points });
+    // Without its sides, the surface would let later curves show through the gaps between the ends of earlier ones.
+    for (const end of curve ? endsOf(whole) : []) {
+      const [from, to] = [curves[curve - 1][end], whole[end]];
+      if (!from || !to) continue;
+      trace?.({ kind: 'horizon-side', from, to });
+      horizons.update([from, to]);
+    }
+    stretches.forEach(draw);
+    for (const points of stretches) horizons.update(points);
   });
   return tidy({ width, height, visible, hidden: options.hidden ? hidden : undefined });
+}
+
+function stretchesOf(curve: Curve): Point[][] {
+  const stretches: Point[][] = [];
+  curve.forEach((point, i) => {
+    if (point && !curve[i - 1]) stretches.push([]);
+    if (point) stretches[stretches.length - 1].push(point);
+  });
+  return stretches;
 }
 
 /** The horizons run along the picture's columns, so heights must too. */
@@ -76,7 +96,7 @@ function checkCount(name: string, count: number): number {
 }
 
 /** The grid's rows in the picture, nearest first; or its columns, if it is those that run across the line of sight. */
-function curvesOf(grid: HeightGrid, sight: Sight, most: number): Point[][] {
+function curvesOf(grid: HeightGrid, sight: Sight, most: number): Curve[] {
   const points = heightPoints(grid);
   const pointAt = (i: number): Vec3 => [points[i * 3], points[i * 3 + 1], points[i * 3 + 2]];
   const [first, last] = [pointAt(0), pointAt(grid.heights.length - 1)];
@@ -94,6 +114,7 @@ function curvesOf(grid: HeightGrid, sight: Sight, most: number): Point[][] {
     const line = Math.round((curve * (count - 1)) / (taken - 1));
     return Array.from({ length }, (_, i) => {
       const point = pointAt(byRows ? line * grid.columns + i : i * grid.columns + line);
+      if (Number.isNaN(point[1])) return undefined;
       if (!(x.isOrdered || z.isOrdered) || planeSide(sight.bounds[0], point) < 0) {
         throw new ZbError(
           'invalid-option',

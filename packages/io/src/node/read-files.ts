@@ -1,6 +1,6 @@
 import { ZbError, type HeightGrid, type LimitOptions } from '@zb/geometry';
 import { checkSignal, limitsOf } from '@zb/geometry/internal';
-import { readHeights } from '../heights/read-heights';
+import { readHeights, type ReadHeightsOptions } from '../heights/read-heights';
 import type { Pixels } from '../images/codecs';
 import { decodeImage } from '../images/decode';
 import { readModelWith, type Model, type ReadModelOptions } from '../models/read-model';
@@ -39,8 +39,8 @@ export async function readModelFile(path: string, options: ReadModelFileOptions 
 }
 
 /** `readHeights` on a file. */
-export async function readHeightsFile(path: string, options: LimitOptions = {}): Promise<HeightGrid> {
-  return readHeights(await readBytes(path, limitsOf(options)), path, options);
+export async function readHeightsFile(path: string, options: ReadHeightsOptions = {}): Promise<HeightGrid> {
+  return readHeights(await readBytes(path, limitsOf(options), options.signal), path, options);
 }
 
 /** A PNG, JPEG or WebP file, as 8-bit RGBA. */
