@@ -1,6 +1,7 @@
+import { fileURLToPath } from 'node:url';
 import { buildKernels } from '@zb/config/kernels';
 
 await buildKernels({
-  shadingKernel: ['assembly/index.ts'],
+  shadingKernel: ['assembly/index.ts', '--transform', fileURLToPath(import.meta.resolve('@zb/config/structs'))],
   sharedShadingKernel: ['assembly/index.ts', '--sharedMemory'],
 });

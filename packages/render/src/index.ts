@@ -1,4 +1,4 @@
-export type { PixelMap } from '@zb/shading';
+export type { PixelMap } from '@zb/geometry';
+export type { SampleCount } from '@zb/geometry/internal';
 export type { FrameOptions, OutputName, Outputs, RendererOptions, Rendering, RenderOptions } from './options';
-export { SAMPLE_COUNTS, type SampleCount } from './picture';
-export { createRenderer, render, type Renderer } from './render';
+export { createDevice, createRenderer, render, type Renderer } from './render';

@@ -1,13 +1,25 @@
-import type { Camera, CameraOptions, CullMode, LimitOptions, Method, View } from '@zb/geometry';
+import {
+  ZbError,
+  type Camera,
+  type CameraOptions,
+  type CullMode,
+  type Device,
+  type LimitOptions,
+  type Method,
+  type PartOptions,
+  type PixelMap,
+  type View,
+} from '@zb/geometry';
+import { checkChoice, SAMPLE_COUNTS, type SampleCount } from '@zb/geometry/internal';
 import type { Plane } from '@zb/math';
-import type { Device } from '@zb/runtime';
-import type { Image, PixelMap, ShadingMode, Style } from '@zb/shading';
+import type { Image, Style } from '@zb/shading';
+import { checkStyle } from '@zb/shading/internal';
 import type { Mask } from '@zb/stencil';
-import type { MarkSizes } from './lines-and-points';
-import type { SampleCount } from './picture';
 
 export interface Outputs {
   readonly color: Image;
+  /** The picture before the tone map and the background: linear RGBA, premultiplied by alpha. */
+  readonly radiance: PixelMap<Float32Array>;
   /** z along the camera axis, in model units. */
   readonly depth: PixelMap<Float32Array>;
   /** Three numbers a pixel, in camera space: of unit length, on the side that is seen, and before any normal map. */
@@ -19,7 +31,9 @@ export interface Outputs {
 export type OutputName = keyof Outputs;
 export const DEFAULT_OUTPUTS = ['color', 'depth', 'objects', 'faces'] as const;
 export type DefaultOutput = (typeof DEFAULT_OUTPUTS)[number];
-export const OUTPUT_NAMES: readonly OutputName[] = [...DEFAULT_OUTPUTS, 'normals'];
+const OUTPUT_NAMES: readonly OutputName[] = [...DEFAULT_OUTPUTS, 'normals', 'radiance'];
+
+const MAX_MARK_SIZE = 256;
 
 export interface RendererOptions extends LimitOptions {
   /** Default: `zBuffer()`. */
@@ -28,7 +42,8 @@ export interface RendererOptions extends LimitOptions {
   readonly device?: Device;
 }
 
-export interface FrameOptions<Name extends OutputName = OutputName> extends Style, MarkSizes {
+export interface FrameOptions<Name extends OutputName = OutputName>
+  extends Style, PartOptions, Pick<View, 'hidden' | 'transforms'> {
   /** Default: 1024. */
   readonly width?: number;
   /** Default: 1024. */
@@ -40,11 +55,17 @@ export interface FrameOptions<Name extends OutputName = OutputName> extends Styl
   readonly mask?: Mask;
   /** Cuts away where Ax + By + Cz + D > 0, and caps the cut of each object. */
   readonly section?: Plane;
-  /** Default: `smooth`. */
-  readonly shading?: ShadingMode;
-  /** Anti-aliasing of the colour picture. The other outputs always come from pixel centres. Default: 4. */
+  /** Whether the lights cast shadows. Default: true. */
+  readonly shadows?: boolean;
+  /** An unseen floor under the scene, which catches its shadow as alpha. A number is its height along the up axis. */
+  readonly ground?: boolean | number;
+  /** In pixels. Default: 1.5, and 1 for a wireframe. */
+  readonly lineWidth?: number;
+  /** The diameter, in pixels. Default: 4. */
+  readonly pointSize?: number;
+  /** Anti-aliasing of the picture. The maps always come from pixel centres. Default: 4. */
   readonly samples?: SampleCount;
-  /** Default: all but `normals`. */
+  /** Default: `color`, `depth`, `objects` and `faces`. */
   readonly outputs?: readonly Name[];
   /** Stops the frame, which then rejects with the signal's reason. The renderer stays usable. */
   readonly signal?: AbortSignal;
@@ -58,3 +79,20 @@ export type Rendering<Name extends OutputName = DefaultOutput> = Pick<Outputs, N
   readonly view: View;
   readonly warnings: readonly string[];
 };
+
+/** All but those that depend on the scene. */
+export function checkFrameOptions(options: FrameOptions): void {
+  const { outputs = DEFAULT_OUTPUTS, samples = 4, ground = false } = options;
+  if (!Array.isArray(outputs)) throw new ZbError('invalid-option', "outputs must be a list, such as ['color'].");
+  for (const name of outputs) checkChoice('output', name, OUTPUT_NAMES);
+  checkChoice('sample count', JSON.stringify(samples), SAMPLE_COUNTS.map(String));
+  if (typeof ground !== 'boolean' && !Number.isFinite(ground))
+    throw new ZbError('invalid-option', 'ground must be true, false or a height.');
+  for (const key of ['lineWidth', 'pointSize'] as const) {
+    const size = options[key] ?? 1;
+    if (!(size > 0 && size <= MAX_MARK_SIZE)) {
+      throw new ZbError('invalid-option', `${key} must be above 0 and at most ${MAX_MARK_SIZE} pixels, not ${size}.`);
+    }
+  }
+  checkStyle(options);
+}

@@ -6,15 +6,15 @@ import {
   type Camera,
   type CameraOptions,
   type Limits,
-  type Scene,
   type View,
 } from '@zb/geometry';
-import { checkImageSize } from '@zb/geometry/internal';
+import { checkImageSize, checkView, placesCamera } from '@zb/geometry/internal';
 import { dot, planeSide, type Plane } from '@zb/math';
 import { checkMask } from '@zb/stencil';
 import type { FrameOptions } from './options';
+import type { Pose } from './pose';
 
-export function viewOf(scene: Scene, options: FrameOptions, limits: Limits, clipPlane?: Plane): View {
+export function viewOf(pose: Pose, options: FrameOptions, limits: Limits, clipPlane?: Plane): View {
   const { width = 1024, height = 1024, camera = {}, cull, mask } = options;
   checkImageSize(width, height, limits);
   if (mask) checkMask(mask, { width, height });
@@ -22,11 +22,16 @@ export function viewOf(scene: Scene, options: FrameOptions, limits: Limits, clip
     throw new ZbError('invalid-option', "camera must be an object, such as { view: 'top' } or { eye: [0, 0, 5] }.");
   }
   const rest = { width, height, cull, mask: mask?.data, clipPlane };
-  if (hasMatrices(camera)) return { camera, ...rest };
+  if (hasMatrices(camera)) {
+    checkView({ camera, ...rest });
+    return { camera, ...rest };
+  }
 
+  const scene = pose.shown;
   const view = { camera: fitCamera(scene, width / height, camera), ...rest };
-  const { eye, near: givenNear } =
-    camera.eye || camera.view ? camera : { eye: scene.camera?.eye, near: camera.near ?? scene.camera?.near };
+  const { eye, near: givenNear } = placesCamera(camera)
+    ? camera
+    : { eye: scene.camera?.eye, near: camera.near ?? scene.camera?.near };
   if (!clipPlane || givenNear !== undefined || !eye) return view;
   // A near plane is fitted to the model's surfaces, and a camera inside the model may be nearer to a cap.
   const { near, far } = depthRange(view.camera.projection);

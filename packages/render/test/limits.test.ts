@@ -1,7 +1,7 @@
 import { zBuffer } from '@zb/depth-buffer';
 import { builtInScene, createScene } from '@zb/geometry';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { createRenderer, render } from '../src';
+import { expect, test, vi } from 'vitest';
+import { createDevice, createRenderer, render } from '../src';
 
 const size = { width: 8, height: 6 };
 const mesh = { positions: [-9, -9, 0, 9, -9, 0, 0, 9, 0] };
@@ -27,34 +27,45 @@ test('a picture past the limit is refused before the scene is prepared', async (
   expect(method.prepare).not.toHaveBeenCalled();
 });
 
-test('a timer can stop a frame at any step, and the renderer then draws as before', async () => {
-  const scene = builtInScene('knot', 40_000);
-  const options = { ...size, method: zBuffer({ threads: 1 }) };
-  const expected = await render(scene, options);
-  // As on a machine so slow that the event loop is due a turn at every step.
-  let now = performance.now();
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 1000));
-  onTestFinished(() => clock.mockRestore());
+test('a signal can stop a frame at any step, and the renderer then draws as before, and frees all its memory', async () => {
+  const { instances, objects } = builtInScene('knot', 2000);
+  const pane = { ...glass.instances[0], material: { transmission: 1, thickness: 1, alphaMode: 'blend', alpha: 0.95 } };
+  const scene = { objects, instances: [...instances, pane] };
+  const options = { ...size, outputs: ['color', 'normals'], ground: true };
+  const device = createDevice({ threads: 1 });
+  const expected = await render(scene, { ...options, device });
 
-  let step = 0;
-  for (let finished = false; !finished; step++) {
+  let stopped = 0;
+  for (let step = 0, finished = false; !finished; step += 7) {
     const controller = new AbortController();
     const { signal } = controller;
     let checks = 0;
     vi.spyOn(signal, 'throwIfAborted').mockImplementation(() => {
+      if (checks++ === step) controller.abort('enough');
       AbortSignal.prototype.throwIfAborted.call(signal);
-      if (checks++ === step) setTimeout(() => controller.abort('enough'));
     });
-    const renderer = createRenderer(scene, options);
-    const outcome = await renderer.render({ ...size, signal }).catch((reason) => reason);
+    const renderer = createRenderer(scene, { device });
+    const outcome = await renderer.render({ ...options, signal }).catch((reason) => reason);
     finished = outcome !== 'enough';
-    // A solver looks at the signal before and after its frame, without turning the event loop.
-    expect(checks).toBeLessThanOrEqual(step + 5);
-    expect(finished ? outcome : await renderer.render(size)).toEqual(expected);
+    stopped += Number(!finished);
+    expect(finished ? outcome : await renderer.render(options)).toEqual(expected);
     renderer.dispose();
+    expect(device.heap.usedBytes).toBe(0);
   }
-  // More than the five solves: the preparation for the Z-buffer and for shading has steps too.
-  expect(step).toBeGreaterThan(15);
+  expect(stopped).toBeGreaterThan(8);
+});
+
+const cover = Array.from({ length: 1000 }, (_, i) => [-9, -9, i / 1e4, 9, -9, -i / 1e4, 0, 9, 0]).flat();
+const fan = { positions: [-9, -9, 0, 9, 9, 0], lines: new Uint32Array(2e6).map((_, i) => i % 2) };
+
+// Each would run for minutes, so the test ends only if the event loop turns.
+test.each([
+  ['screen-filling triangles', Array(1000).fill({ mesh: { positions: cover } })],
+  ['long lines', Array(20).fill({ mesh: fan })],
+])('a timer stops a million %s on one thread', async (_, parts) => {
+  const options = { ...covering, width: 2048, height: 2048, method: zBuffer({ threads: 1 }) };
+  const drawing = render(createScene(parts), { ...options, signal: AbortSignal.timeout(400) });
+  await expect(drawing).rejects.toMatchObject({ name: 'TimeoutError' });
 });
 
 test('disposing of a renderer stops its frame at the next solve', async () => {

@@ -1,7 +1,7 @@
 import { box, builtInScene, createScene, sphere } from '@zb/geometry';
 import { scaling, translation } from '@zb/math';
 import { describe, expect, test } from 'vitest';
-import { toLinear, toSrgb } from '../../shading/test/plain';
+import { toLinear, toSrgb } from '../../shading/test/srgb';
 import { createRenderer, render } from '../src';
 
 /** A unit is a pixel, and the origin is the corner between the four middle ones. */

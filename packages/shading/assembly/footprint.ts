@@ -20,41 +20,23 @@ export class Footprint {
   /** Of the texture that it was found for. */
   layout: i32;
 
-  /** Comes before the textures are sampled at a new place. */
+  /** `uv` is (u, v, u, v), and `steps` its changes with a pixel across and a pixel down. */
   @inline
-  forget(): void {
-    this.layout = -1;
-  }
-
-  /** The bytes as they are, from 0 to 1. The vectors hold both sets of coordinates, and their changes with each pixel. */
-  @inline
-  data(texture: Texture, uvs: v128, across: v128, down: v128): v128 {
-    if (this.layout != texture.layout) this.find(texture, uvs, across, down);
-    return this.sumOfBytes(texture.mipmap.texels(0));
-  }
-
-  /** Likewise red, green and blue of an sRGB image, in linear light. */
-  @inline
-  light(texture: Texture, uvs: v128, across: v128, down: v128): v128 {
-    if (this.layout != texture.layout) this.find(texture, uvs, across, down);
-    return this.sumOfLight(texture.mipmap.texels(0), texture.mipmap.srgb);
-  }
-
-  private find(texture: Texture, uvs: v128, across: v128, down: v128): void {
+  find(texture: Texture, uv: v128, steps: v128): void {
     const mipmap = texture.mipmap;
-    const detail = texture.levelOfDetail(across, down);
+    const detail = texture.levelOfDetail(steps);
     const level = i32(scalar(detail));
     const sizes = mipmap.sizesFrom(level);
-    const place = sub(mul(texture.wrap(add(texture.directions(uvs, uvs), texture.offset)), sizes), all(0.5));
+    const place = sub(mul(texture.wrap(add(texture.directions(uv), texture.offset)), sizes), all(0.5));
     const before = f32x4.floor(place);
-    let shares = sub(place, before);
-    if (texture.isPixelated && scalar(detail) == 0) shares = v128.and(f32x4.ge(shares, all(0.5)), all(1));
+    let fractions = sub(place, before);
+    if (texture.isPixelated && scalar(detail) == 0) fractions = v128.and(f32x4.ge(fractions, all(0.5)), all(1));
 
     // A texel past the edge is the one at the other edge, or else the last.
     const last = sub(sizes, all(1));
     const after = add(before, all(1));
-    const lesser = v128.bitselect(v128.and(last, texture.repeats), before, f32x4.lt(before, all(0)));
-    const greater = v128.bitselect(v128.andnot(last, texture.repeats), after, f32x4.gt(after, last));
+    const lesser = v128.bitselect(mul(last, texture.repeats), before, f32x4.lt(before, all(0)));
+    const greater = v128.bitselect(sub(last, mul(last, texture.repeats)), after, f32x4.gt(after, last));
     const from = i32x4.mul(toWhole(lesser), mipmap.stridesFrom(level));
     const to = i32x4.mul(toWhole(greater), mipmap.stridesFrom(level));
     const starts = mipmap.texelsFrom(level);
@@ -67,9 +49,9 @@ export class Footprint {
 
     const coarse = f32x4.nearest(mul(sub(detail, f32x4.floor(detail)), all(TOTAL_WEIGHT)));
     const levels = v128.shuffle<i64>(sub(all(TOTAL_WEIGHT), coarse), coarse, 0, 2);
-    const lower = f32x4.nearest(mul(levels, v128.shuffle<f32>(shares, shares, 1, 1, 3, 3)));
+    const lower = f32x4.nearest(mul(levels, v128.shuffle<f32>(fractions, fractions, 1, 1, 3, 3)));
     const inRows = v128.shuffle<f32>(sub(levels, lower), lower, 0, 5, 2, 7);
-    const right = toWhole(mul(inRows, v128.shuffle<f32>(shares, shares, 0, 0, 2, 2)));
+    const right = toWhole(mul(inRows, v128.shuffle<f32>(fractions, fractions, 0, 0, 2, 2)));
     this.weights = v128.or(i32x4.sub(toWhole(inRows), right), i32x4.shl(right, 16));
     this.hasTwoLevels = scalar(coarse) != 0;
     this.layout = texture.layout;
@@ -103,8 +85,9 @@ export class Footprint {
     );
   }
 
+  /** The bytes as they are, from 0 to 1. */
   @inline
-  private sumOfBytes(texels: usize): v128 {
+  sumOfBytes(texels: usize): v128 {
     let sum = this.sumOfLevel(0, texels);
     if (this.hasTwoLevels) sum = i32x4.add(sum, this.sumOfLevel(2, texels));
     return mul(f32x4.convert_i32x4_s(sum), all(1 / (255 * TOTAL_WEIGHT)));
@@ -122,8 +105,9 @@ export class Footprint {
     return this.weigh(row, v128.load16_lane(tables + load<u8>(right, 2) * usize(2), pairs, 5, SRGB_WHOLE));
   }
 
+  /** Red, green and blue of an sRGB image, in linear light. */
   @inline
-  private sumOfLight(texels: usize, tables: usize): v128 {
+  sumOfLight(texels: usize, tables: usize): v128 {
     let sum = i32x4.add(this.lightOfRow(0, texels, tables), this.lightOfRow(1, texels, tables));
     if (this.hasTwoLevels) {
       sum = i32x4.add(sum, i32x4.add(this.lightOfRow(2, texels, tables), this.lightOfRow(3, texels, tables)));

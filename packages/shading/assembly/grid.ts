@@ -1,62 +1,68 @@
-import { add, all, atLeast, div, mul, scalar, sub, sumOfFour } from './vector';
+import {
+  add,
+  all,
+  atLeast,
+  atMost,
+  choose,
+  div,
+  first,
+  mix,
+  mul,
+  oneMinus,
+  second,
+  sub,
+  timesSign,
+  toWhole,
+} from './vector';
 
-/**
- * Ambient occlusion is soft, so it is worked out for the cells of a coarser grid. Each plane is the address of the
- * first cell's four bytes, and has a border of background that no tap reaches past.
- */
+/** A vector at each node of a lattice over the unit square, edges included. A spare row and node follow. @shared */
 @unmanaged
 export class Grid {
-  /** A cell at distance z lies at z × direction, plus something that has the same step. These hold x and y. */
-  direction: v128;
-  directionStep: v128;
-  originStep: v128;
-  /** The pixels from one cell to the next. */
-  step: f32;
-  /** How far the taps reach, in cells. */
-  reach: f32;
-  columns: i32;
-  rows: i32;
+  /** The spaces between nodes, across and down. */
+  size: v128;
+  nodes: usize;
   rowBytes: i32;
-  ids: usize;
-  /** NaN for the background. */
-  depths: usize;
-  openness: usize;
-  halfBlurred: usize;
-  /** For each cell of the pattern and each four taps: their byte offsets (i32), their columns and their rows (f32). */
-  taps: usize;
-
-  /** At distance z, in model units. */
-  @inline
-  cellSize(z: v128): v128 {
-    return f32x4.abs(
-      add(all(f32x4.extract_lane(this.originStep, 1)), mul(z, all(f32x4.extract_lane(this.directionStep, 1)))),
-    );
-  }
-
-  /** 1 for equal depths, falling towards 0; 0 for the background. */
-  @inline
-  likeness(depths: v128, z: v128): v128 {
-    const difference = div(sub(depths, z), mul(this.cellSize(z), all(4)));
-    const squared = mul(difference, difference);
-    return atLeast(div(all(1), add(all(1), mul(squared, squared))), all(0));
-  }
 
   @inline
-  private square(address: usize): v128 {
-    return v128.load64_lane(address + this.rowBytes, v128.load64_zero(address), 1);
+  node(column: i32, row: i32): usize {
+    return this.nodes + row * this.rowBytes + column * 16;
   }
 
-  /** For the surface at distance z, from the nearby cells that lie on it rather than on one before or behind it. */
+  /** Bilinear. `place` has x and y, from 0 to 1. */
   @inline
-  opennessAt(x: f32, y: f32, z: v128): v128 {
-    const across = (x - 0.5) / this.step;
-    const down = (y - 0.5) / this.step;
-    const cell = i32(floor(down)) * this.rowBytes + i32(floor(across)) * 4;
-    const sideways = f32x4.abs(sub(f32x4(1, 0, 1, 0), all(across - floor(across))));
-    const nearness = mul(sideways, f32x4.abs(sub(f32x4(1, 1, 0, 0), all(down - floor(down)))));
-    const weights = mul(add(nearness, all(0.01)), this.likeness(this.square(this.depths + cell), z));
-    // A surface that no cell met counts as open.
-    const shade = sumOfFour(mul(weights, sub(all(1), this.square(this.openness + cell))));
-    return sub(all(1), div(shade, all(scalar(sumOfFour(weights)) + 1e-6)));
+  sample(place: v128): v128 {
+    const scaled = mul(place, this.size);
+    const corner = f32x4.floor(scaled);
+    const fraction = sub(scaled, corner);
+    const whole = toWhole(corner);
+    const upper = this.node(i32x4.extract_lane(whole, 0), i32x4.extract_lane(whole, 1));
+    const lower = upper + this.rowBytes;
+    const across = first(fraction);
+    const top = mix(v128.load(upper), v128.load(upper, 16), across);
+    return mix(top, mix(v128.load(lower), v128.load(lower, 16), across), second(fraction));
   }
+}
+
+// The sphere is laid on the square as an octahedron, with +Y in the middle. Engelhardt and Dachsbacher, 2008.
+
+/** For four directions of any length: x on the square. With `x` and `z` swapped, y. */
+export function octahedral(x: v128, y: v128, z: v128): v128 {
+  const sum = atLeast(add(add(f32x4.abs(x), f32x4.abs(y)), f32x4.abs(z)), all(1e-20));
+  const folded = timesSign(sub(sum, f32x4.abs(z)), x);
+  const place = add(mul(div(choose(f32x4.lt(y, all(0)), folded, x), sum), all(0.5)), all(0.5));
+  return atMost(atLeast(place, all(0)), all(1));
+}
+
+/** The place of one direction. */
+export function placeOf(direction: v128): v128 {
+  const xz = v128.shuffle<f32>(direction, direction, 0, 2, 0, 2);
+  return octahedral(xz, second(direction), v128.shuffle<f32>(direction, direction, 2, 0, 2, 0));
+}
+
+/** The point of the octahedron at a place on the square. */
+export function directionAt(across: f32, down: f32): v128 {
+  const flat = f32x4(2 * across - 1, 0, 2 * down - 1, 0);
+  const y: f32 = 1 - abs<f32>(2 * across - 1) - abs<f32>(2 * down - 1);
+  const folded = timesSign(oneMinus(f32x4.abs(v128.shuffle<f32>(flat, flat, 2, 1, 0, 3))), flat);
+  return f32x4.replace_lane(f32x4.replace_lane(y < 0 ? folded : flat, 1, y), 3, 0);
 }

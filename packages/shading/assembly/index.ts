@@ -1,221 +1,241 @@
-// The shading kernel. TypeScript hands out the memory and fills the records through these functions, then runs the jobs.
+// The kernel's entry points. Those that take a thread and a `Job` do one piece of it, and return whether they found one.
 
-import { CLAMP, MIRROR } from '../src/layout';
-import { Band } from './band';
-import { Frame } from './frame';
-import { Grid } from './grid';
+import { BLOCK_TILES, ROWS_IN_A_PIECE, SKY_AXES, SURFELS_IN_A_PIECE, TILE_HEIGHT, TILE_WIDTH } from '../src/layout';
+import { Band, Fragments } from './band';
+import { lightSurfel, spreadBounce, strewSurfels, Surfel } from './bounce';
+import { Bounce, BOUNCE_BYTES } from './bounce-grid';
+import { Camera } from './camera';
+import { Grid, placeOf } from './grid';
+import { Job } from './job';
+import { Lighting } from './lighting';
+import { at } from './memory';
 import { Mipmap, MIPMAP_BYTES } from './mipmap';
-import { Batch, BATCH_BYTES, Material, TEXTURE_BYTES } from './scene';
-import { Workspace, WORKSPACE_BYTES } from './workspace';
+import { Occluders } from './occluders';
+import { Sphere } from './prefilter';
+import { Probes } from './probes';
+import { ShadowMap } from './shadow';
+import { SkyMaps } from './sky-maps';
+import { paintTile } from './tile';
+import { Backdrop } from './transmission';
+import { firstSolid } from './transparency';
+import { all, scalar, second } from './vector';
+import { Workspace } from './workspace';
 
-export { beginJob, blurOcclusion, buildMipmaps, findAlphas, findNormals, measureOcclusion, paint } from './jobs';
-
-export function batchBytes(): i32 {
-  return BATCH_BYTES;
+export function workspaceBytes(): usize {
+  return Workspace.bytes();
 }
 
-export function mipmapBytes(): i32 {
+export function mipmapBytes(): usize {
   return MIPMAP_BYTES;
 }
 
-export function textureBytes(): i32 {
-  return TEXTURE_BYTES;
+export function skyGroupBytes(): usize {
+  return SkyMaps.groupBytes();
 }
 
-export function workspaceBytes(): i32 {
-  return WORKSPACE_BYTES;
+export function bounceBytes(): usize {
+  return BOUNCE_BYTES;
 }
 
-/** Enough for a `Frame`, a `Grid`, a `Band` or a `Material`. */
-export function recordBytes(): i32 {
-  return max(max(offsetof<Frame>(), offsetof<Grid>()), max(offsetof<Band>(), offsetof<Material>())) as i32;
-}
+// Textures
 
-export function setLevel(mipmap: Mipmap, srgb: usize, level: i32, width: i32, height: i32, texels: usize): void {
-  mipmap.srgb = srgb;
+export function setLevel(mipmap: Mipmap, level: i32, width: i32, height: i32, texels: usize): void {
   mipmap.setLevel(level, width, height, texels);
 }
 
-export function setMaterial(material: Material, textures: usize, blends: bool, alphaCutoff: f32, vectors: usize): void {
-  material.textures = textures;
-  material.blends = blends;
-  material.alphaCutoff = alphaCutoff;
-  material.emissive = v128.load(vectors);
-  material.factors = v128.load(vectors, 16);
-  material.normalScale = v128.load(vectors, 32);
+export function buildLevel(_thread: i32, job: Job, mipmap: Mipmap, level: i32, rows: i32): bool {
+  const piece = job.claim();
+  for (let row = piece * ROWS_IN_A_PIECE; piece >= 0 && row < min((piece + 1) * ROWS_IN_A_PIECE, rows); row++)
+    mipmap.buildRow(level, row);
+  return piece >= 0;
 }
 
-/** `transform` is six f32. */
-export function setTexture(
-  material: Material,
-  slot: i32,
-  layout: i32,
-  mipmap: Mipmap,
-  usesSecondSet: bool,
-  isPixelated: bool,
-  wrapU: i32,
-  wrapV: i32,
-  transform: usize,
-): void {
-  const texture = material.texture(slot);
-  const wraps = i32x4(wrapU, wrapV, wrapU, wrapV);
-  texture.mipmap = mipmap;
-  texture.layout = layout;
-  texture.usesSecondSet = usesSecondSet;
-  texture.isPixelated = isPixelated;
-  texture.mirrors = i32x4.eq(wraps, i32x4.splat(MIRROR));
-  texture.repeats = v128.andnot(i32x4.ne(wraps, i32x4.splat(CLAMP)), texture.mirrors);
-  texture.perU = v128.load64_splat(transform);
-  texture.perV = v128.load64_splat(transform, 8);
-  texture.offset = v128.load64_splat(transform, 16);
+// The environment
+
+export function resampleSphere(_thread: i32, job: Job, sphere: Sphere): bool {
+  const row = job.claim();
+  if (row >= 0) sphere.resampleRow(row);
+  return row >= 0;
 }
 
-export function setFaces(
-  batch: Batch,
-  firstId: u32,
-  corners: i32,
-  transform: usize,
-  indices: usize,
-  positions: usize,
-): void {
-  batch.firstId = firstId;
-  batch.corners = corners;
-  batch.transform = transform;
-  batch.indices = indices;
-  batch.positions = positions;
+export function buildSphereTree(sphere: Sphere): void {
+  sphere.build(0, 0, 0, 0);
 }
 
-export function setAttributes(
-  batch: Batch,
-  normals: usize,
-  derivedNormals: usize,
-  colors: usize,
-  alphas: usize,
-  tangents: usize,
-  firstUvs: usize,
-  secondUvs: usize,
-): void {
-  batch.normals = normals;
-  batch.derivedNormals = derivedNormals;
-  batch.colors = colors;
-  batch.alphas = alphas;
-  batch.tangents = tangents;
-  batch.firstUvs = firstUvs;
-  batch.secondUvs = secondUvs;
+export function blurSphere(_thread: i32, job: Job, sphere: Sphere, grid: Grid, alpha: f32): bool {
+  const row = job.claim();
+  if (row >= 0) sphere.blurRow(grid, alpha, row);
+  return row >= 0;
 }
 
-export function setLook(
-  batch: Batch,
-  material: Material,
-  maps: i32,
-  isUnlit: bool,
-  r: f32,
-  g: f32,
-  b: f32,
-  a: f32,
-): void {
-  batch.material = material;
-  batch.maps = maps;
-  batch.isUnlit = isUnlit;
-  batch.color = f32x4(r, g, b, a);
+// Shadows and ambient occlusion
+
+export function convertShadowMap(_thread: i32, job: Job, map: ShadowMap, depths: usize, unit: f32): bool {
+  const piece = job.claim();
+  if (piece >= 0)
+    map.convertRows(depths, unit, piece * ROWS_IN_A_PIECE, min((piece + 1) * ROWS_IN_A_PIECE, map.height));
+  return piece >= 0;
 }
 
-export function setPalette(batch: Batch, palette: usize, size: u32): void {
-  batch.palette = palette;
-  batch.paletteSize = size;
+export function gatherOccluders(thread: i32, job: Job, camera: Camera, occluders: Occluders): bool {
+  return thread == 0 && occluders.gather(job.geometry, camera, job.workspace(0, camera).placement);
 }
 
-export function setScene(frame: Frame, batches: usize, batchCount: i32, srgb: usize, workspaces: usize): void {
-  frame.batches = batches;
-  frame.batchCount = batchCount;
-  frame.srgb = srgb;
-  frame.workspaces = workspaces;
+/** `scratch` has `scratchBytes` for each thread. */
+export function drawSkyMap(
+  thread: i32,
+  job: Job,
+  sky: SkyMaps,
+  occluders: Occluders,
+  scratch: usize,
+  scratchBytes: i32,
+): bool {
+  const axis = job.claim();
+  if (axis >= 0) sky.draw(axis, occluders, scratch + thread * scratchBytes);
+  return axis >= 0;
 }
 
-/** `matrices` is the view and then `toPixels`; `toEye` is three vectors. */
-export function setView(frame: Frame, threads: i32, width: i32, height: i32, matrices: usize, toEye: usize): void {
-  for (let thread = 0; thread < threads; thread++) Workspace.of(frame, thread).forget();
-  frame.width = width;
-  frame.height = height;
-  frame.view = matrices;
-  frame.toPixels = matrices + 16 * 8;
-  frame.toEye = v128.load(toEye);
-  frame.toEyeAcross = v128.load(toEye, 16);
-  frame.toEyeDown = v128.load(toEye, 32);
+export function placeSurfels(job: Job, occluders: Occluders, surfels: usize, pairs: i32): void {
+  strewSurfels(job.geometry, occluders, surfels, pairs);
 }
 
-export function setStyle(frame: Frame, grid: Grid | null, wireWidth: f32, backgroundBytes: u32, backdrop: usize): void {
-  frame.grid = grid;
-  frame.wireWidth = wireWidth;
-  frame.backgroundBytes = backgroundBytes;
-  frame.backdrop = v128.load(backdrop);
+/** Gives the sky maps the environment as it is turned now. */
+export function colorSky(lighting: Lighting, sky: SkyMaps): void {
+  for (let axis = 0; axis < SKY_AXES; axis++) {
+    const ahead = lighting.turned(sky.axis(axis));
+    sky.setRadiance(axis, lighting.cones.sample(placeOf(ahead)), lighting.cones.sample(placeOf(f32x4.neg(ahead))));
+  }
 }
 
-export function setCoarse(frame: Frame, isCoarse: bool): void {
-  frame.isCoarse = isCoarse;
+export function opennessAtEye(sky: SkyMaps, camera: Camera): f32 {
+  return f32x4.extract_lane(camera.eye, 3) ? sky.openness(camera.eye) : 1;
 }
 
-/** `vectors` is the direction, its step and the origin's step. */
-export function setGrid(
-  grid: Grid,
-  columns: i32,
-  rows: i32,
-  rowBytes: i32,
-  step: f32,
-  reach: f32,
-  vectors: usize,
-): void {
-  grid.columns = columns;
-  grid.rows = rows;
-  grid.rowBytes = rowBytes;
-  grid.step = step;
-  grid.reach = reach;
-  grid.direction = v128.load(vectors);
-  grid.directionStep = v128.load(vectors, 16);
-  grid.originStep = v128.load(vectors, 32);
+export function opennessInView(probes: Probes): f32 {
+  return probes.openness();
 }
 
-export function setGridPlanes(
-  grid: Grid,
-  taps: usize,
-  ids: usize,
-  depths: usize,
-  openness: usize,
-  halfBlurred: usize,
-): void {
-  grid.taps = taps;
-  grid.ids = ids;
-  grid.depths = depths;
-  grid.openness = openness;
-  grid.halfBlurred = halfBlurred;
+export function lightSurfels(
+  thread: i32,
+  job: Job,
+  camera: Camera,
+  lighting: Lighting,
+  surfels: usize,
+  area: f32,
+): bool {
+  const piece = job.claim();
+  const workspace = job.workspace(thread, camera);
+  for (let i = 0; piece >= 0 && i < SURFELS_IN_A_PIECE; i++) {
+    lightSurfel(
+      lighting,
+      at<Surfel>(surfels, piece * SURFELS_IN_A_PIECE + i),
+      area,
+      workspace.scratch,
+      workspace.occlusion,
+    );
+  }
+  return piece >= 0;
 }
 
-export function setBand(band: Band, top: i32, rows: i32, samples: i32, places: usize): void {
-  band.top = top;
-  band.rows = rows;
-  band.samples = samples;
-  band.places = places;
+export function bounceLight(job: Job, camera: Camera, bounce: Bounce, surfels: usize, count: i32): void {
+  spreadBounce(bounce, surfels, count, job.workspace(0, camera).scratch);
 }
 
-export function setBandPlanes(
+/** The id at a probe is at `ids`, plus so many bytes for each column and row. */
+export function measureProbes(
+  thread: i32,
+  job: Job,
   band: Band,
+  probes: Probes,
   ids: usize,
-  idPlaneBytes: i32,
-  transmitted: usize,
-  mask: usize,
-  colors: usize,
-): void {
-  band.ids = ids;
-  band.idPlaneBytes = idPlaneBytes;
-  band.transmitted = transmitted;
-  band.mask = mask;
-  band.colors = colors;
+  columnBytes: i32,
+  rowBytes: i32,
+): bool {
+  const row = job.claim();
+  const workspace = job.workspace(thread, band.camera);
+  for (let column = 0; row >= 0 && column < probes.columns; column++) {
+    const id = load<u32>(ids + usize(row) * rowBytes + column * columnBytes);
+    if (!id && !band.hasGround) continue;
+    const face = workspace.face(id ? id : job.geometry.groundId);
+    const place = probes.placeOf(column, row);
+    const x = scalar(place);
+    const y = scalar(second(place));
+    if (face.batch.isUnlit || !(id || (face.isFront && face.contains(x, y)))) continue;
+    workspace.surface.place(face, x, y);
+    probes.measure(band.lighting, band.camera, workspace.surface, column, row, workspace.scratch);
+  }
+  return row >= 0;
 }
 
-export function setFragments(band: Band, count: i32, pixels: usize, ids: usize, masks: usize, values: usize): void {
-  band.fragments = count;
-  band.fragmentPixels = pixels;
-  band.fragmentIds = ids;
-  band.fragmentMasks = masks;
-  band.fragmentValues = values;
+export function smoothProbes(
+  thread: i32,
+  job: Job,
+  camera: Camera,
+  probes: Probes,
+  isAcross: bool,
+  from: usize,
+  to: usize,
+): bool {
+  const row = job.claim();
+  if (row >= 0) probes.smoothRow(camera, row, isAcross, from, to, job.workspace(thread, camera).scratch);
+  return row >= 0;
+}
+
+export function measureRoom(_thread: i32, job: Job, camera: Camera, probes: Probes): bool {
+  const row = job.claim();
+  for (let column = 0; row >= 0 && column < probes.columns; column++) probes.measureRoom(camera, column, row);
+  return row >= 0;
+}
+
+// Pictures and maps
+
+export function paint(thread: i32, job: Job, band: Band): bool {
+  const piece = job.claim();
+  if (piece < 0) return false;
+  const workspace = job.workspace(thread, band.camera);
+  const blockWidth = BLOCK_TILES * TILE_WIDTH;
+  const across = (band.camera.width + blockWidth - 1) / blockWidth;
+  const from = (piece % across) * blockWidth;
+  for (let left = from; left < min(from + blockWidth, band.camera.width); left += TILE_WIDTH) {
+    paintTile(band, workspace, left, (piece / across) * TILE_HEIGHT);
+  }
+  return true;
+}
+
+export function blurBackdrop(_thread: i32, job: Job, backdrop: Backdrop, level: i32): bool {
+  const row = job.claim();
+  if (row >= 0) backdrop.blurRow(level, row);
+  return row >= 0;
+}
+
+/** Three f32 for each pixel of the rows from `top`. */
+export function findNormals(thread: i32, job: Job, camera: Camera, top: i32, ids: usize, normals: usize): bool {
+  const row = job.claim();
+  const workspace = job.workspace(thread, camera);
+  for (let column = 0, pixel = usize(row) * camera.width; row >= 0 && column < camera.width; column++, pixel++) {
+    const id = load<u32>(ids + pixel * 4);
+    if (id) workspace.surface.place(workspace.face(id), f32(column) + 0.5, f32(top + row) + 0.5);
+    const normal = id ? workspace.surface.normal : all(0);
+    v128.store64_lane(normals + pixel * 12, normal, 0);
+    v128.store32_lane(normals + pixel * 12, normal, 2, 8);
+  }
+  return row >= 0;
+}
+
+/** An i32 for each pixel of the rows from `top`: the index of its first solid fragment, or −1. */
+export function findSolid(
+  thread: i32,
+  job: Job,
+  camera: Camera,
+  fragments: Fragments,
+  top: i32,
+  solidFrom: f32,
+  out: usize,
+): bool {
+  const row = job.claim();
+  const workspace = job.workspace(thread, camera);
+  for (let column = 0, pixel = row * camera.width; row >= 0 && column < camera.width; column++, pixel++) {
+    store<i32>(out + pixel * 4, firstSolid(fragments, workspace, column, top + row, pixel, solidFrom));
+  }
+  return row >= 0;
 }

@@ -1,7 +1,7 @@
 // Williams, "Pyramidal parametrics", 1983. Colours are filtered in linear light.
 
 import { fromBytes, fromSrgb, toBytes, toSrgb } from './srgb';
-import { add, all, first, mix, mul } from './vector';
+import { add, all, first, mul } from './vector';
 
 const MAX_LEVELS = 32;
 
@@ -13,7 +13,7 @@ const STRIDES = SIZES + 8 * MAX_LEVELS;
 const TEXELS = STRIDES + 8 * MAX_LEVELS;
 export const MIPMAP_BYTES = TEXELS + 8 * MAX_LEVELS;
 
-/** An image at its own size, then at half of it, and so on down to one texel. */
+/** An image at its own size, then at half of it, and so on down to one texel. @shared */
 @unmanaged
 export class Mipmap {
   lastLevel: i32;
@@ -52,28 +52,18 @@ export class Mipmap {
     return load<usize>(this.entry(level), TEXELS);
   }
 
-  /** Blends four texels: those at two byte offsets in each of two rows. */
-  @inline
-  private blend(upper: usize, lower: usize, left: i32, right: i32, across: v128, down: v128): v128 {
-    const srgb = this.srgb;
-    if (srgb) {
-      const top = mix(fromSrgb(upper + left, srgb), fromSrgb(upper + right, srgb), across);
-      return mix(top, mix(fromSrgb(lower + left, srgb), fromSrgb(lower + right, srgb), across), down);
-    }
-    const top = mix(fromBytes(upper + left), fromBytes(upper + right), across);
-    return mix(top, mix(fromBytes(lower + left), fromBytes(lower + right), across), down);
+  /** Makes a row of a level from the level before. */
+  buildRow(level: i32, y: i32): void {
+    const sizes = i32x4.trunc_sat_f32x4_s(this.sizesFrom(level - 1));
+    const isEven = !((i32x4.extract_lane(sizes, 0) | i32x4.extract_lane(sizes, 1)) & 1);
+    if (isEven) this.halveRow(level, y, i32x4.extract_lane(sizes, 2));
+    else this.resampleRow(level, y, sizes);
   }
 
-  /** Makes every level from the one before. */
-  build(): void {
-    for (let level = 1; level <= this.lastLevel; level++) {
-      const sizes = i32x4.trunc_sat_f32x4_s(this.sizesFrom(level - 1));
-      const isEven = !((i32x4.extract_lane(sizes, 0) | i32x4.extract_lane(sizes, 1)) & 1);
-      for (let y = 0; y < i32x4.extract_lane(sizes, 3); y++) {
-        if (isEven) this.halveRow(level, y, i32x4.extract_lane(sizes, 2));
-        else this.resampleRow(level, y, sizes);
-      }
-    }
+  /** The mean of the whole image. */
+  mean(): v128 {
+    const texel = this.texels(this.lastLevel);
+    return this.srgb ? fromSrgb(texel, this.srgb) : fromBytes(texel);
   }
 
   private halveRow(level: i32, y: i32, width: i32): void {
@@ -96,23 +86,28 @@ export class Mipmap {
     }
   }
 
-  /** With an odd side, a texel's centre falls unevenly between those of the level before. */
+  /** With an odd side, a texel covers up to three of the level before, and the outer ones in part. */
   private resampleRow(level: i32, y: i32, sizes: v128): void {
     const fromWidth = i32x4.extract_lane(sizes, 0);
     const fromHeight = i32x4.extract_lane(sizes, 1);
     const width = i32x4.extract_lane(sizes, 2);
-    const row = ((f64(y) + 0.5) * fromHeight) / i32x4.extract_lane(sizes, 3) - 0.5;
-    const upper = this.texels(level - 1) + usize(row) * fromWidth * 4;
-    const lower = upper + usize(fromHeight > 1) * fromWidth * 4;
+    const across = f64(fromWidth) / width;
+    const down = f64(fromHeight) / i32x4.extract_lane(sizes, 3);
     for (let x = 0; x < width; x++) {
-      const column = ((f64(x) + 0.5) * fromWidth) / width - 0.5;
-      const left = i32(column) * 4;
-      const right = left + (fromWidth > 1 ? 4 : 0);
-      const color = this.blend(upper, lower, left, right, all(f32(column - floor(column))), all(f32(row - floor(row))));
-      store<u32>(
-        this.texels(level) + (usize(y) * width + x) * 4,
-        this.srgb ? toSrgb(color, this.srgb) : toBytes(color),
-      );
+      let sum = all(0);
+      for (let row = 2 * y; row < min(2 * y + 3, fromHeight); row++) {
+        for (let column = 2 * x; column < min(2 * x + 3, fromWidth); column++) {
+          const texel = this.texels(level - 1) + (usize(row) * fromWidth + column) * 4;
+          const weight = f32(overlap(row, y, down) * overlap(column, x, across));
+          sum = add(sum, mul(this.srgb ? fromSrgb(texel, this.srgb) : fromBytes(texel), all(weight)));
+        }
+      }
+      store<u32>(this.texels(level) + (usize(y) * width + x) * 4, this.srgb ? toSrgb(sum, this.srgb) : toBytes(sum));
     }
   }
+}
+
+/** The share of a coarse texel, which spans `span` fine ones, that one of those fills. */
+function overlap(fine: i32, coarse: i32, span: f64): f64 {
+  return max(min<f64>(fine + 1, (coarse + 1) * span) - max<f64>(fine, coarse * span), 0) / span;
 }

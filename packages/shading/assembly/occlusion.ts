@@ -1,77 +1,122 @@
-// Ambient occlusion from the depth map, after McGuire et al., "The Alchemy screen-space ambient obscurance algorithm",
-// 2011. Without it, parallel faces at different depths have one shade and merge.
+// What stands between one point and the light, measured exactly there.
 
-import { OCCLUSION_PATTERN as PATTERN, OCCLUSION_TAPS as TAPS } from '../src/layout';
-import { Frame } from './frame';
-import { Grid } from './grid';
-import { add, all, atLeast, atMost, combine, div, first, mul, scalar, second, sub, sumOfFour } from './vector';
-import { Workspace } from './workspace';
+import { weighSides } from './bounce-grid';
+import { placeOf } from './grid';
+import { Light, Lighting } from './lighting';
+import { sizeOf } from './memory';
+import { Lanes } from './lanes';
+import { lampVisibility } from './shadow';
+import { SkyView } from './sky-maps';
+import {
+  add,
+  all,
+  atLeast,
+  atMost,
+  div,
+  dot,
+  fourth,
+  luminance,
+  mul,
+  oneMinus,
+  scalar,
+  square,
+  sub,
+  unit,
+  withFourth,
+} from './vector';
 
-const STRENGTH: f32 = 2.8;
+/** The bytes of scratch that these functions need. */
+export const SCRATCH_BYTES = 4 * i32(offsetof<Lanes>()) + 6 * 16 + 128;
+const SIDES = 4 * i32(offsetof<Lanes>());
+const SKY_VIEW = SIDES + 6 * 16;
 
-/** The sine of the least angle above a surface that counts, so that facets and rounding darken nothing. */
-const BIAS: f32 = 0.08;
+/** These vary slowly and do not depend on the material, so they can be interpolated. */
+@unmanaged
+export class Occlusion {
+  /** The share of the sky's diffuse light that arrives, in the fourth lane; and the radiance that bounced light adds. */
+  diffuse: v128;
+  /** Likewise about the reflected direction. */
+  specular: v128;
+  /** The share of each key light that arrives. The fourth lane is ambient occlusion within a room. */
+  shadows: v128;
 
-export function measureRow(frame: Frame, workspace: Workspace, grid: Grid, row: i32): void {
-  for (let column = 0, cell = row * grid.rowBytes; column < grid.columns; column++, cell += 4) {
-    const id = load<u32>(grid.ids + cell);
-    if (!id) continue;
-    const face = workspace.face(frame, id);
-    const normal = face.normalAt(f32(column) * grid.step + 0.5, f32(row) * grid.step + 0.5);
-    const blocked = blockedShare(grid, column, row, normal, face.normal);
-    // Nearly exp(−strength × blocked).
-    let closed: f32 = 1 + (STRENGTH / 8) * blocked;
-    closed *= closed;
-    closed *= closed;
-    store<f32>(grid.openness + cell, 1 / (closed * closed));
+  @inline
+  clear(): void {
+    this.diffuse = this.specular = f32x4(0, 0, 0, 1);
+    this.shadows = all(1);
   }
 }
 
-/** The taps are taken four at a time, in units of the reach. */
-function blockedShare(grid: Grid, column: i32, row: i32, normal: v128, faceNormal: v128): f32 {
-  const centre = grid.depths + row * grid.rowBytes + column * 4;
-  const z = v128.load32_splat(centre);
-  const direction = add(grid.direction, mul(grid.directionStep, f32x4(f32(column), f32(row), 0, 0)));
-  const scale = div(all(1), mul(grid.cellSize(z), all(grid.reach)));
-  let blocked = all(0);
-  let taps = grid.taps + ((row % PATTERN) * PATTERN + (column % PATTERN)) * TAPS * 12;
-  for (const end = taps + TAPS * 12; taps < end; taps += 48) {
-    let depths = v128.load32_zero(centre + load<i32>(taps));
-    depths = v128.load32_lane(centre + load<i32>(taps, 4), depths, 1);
-    depths = v128.load32_lane(centre + load<i32>(taps, 8), depths, 2);
-    depths = v128.load32_lane(centre + load<i32>(taps, 12), depths, 3);
-
-    const dz = mul(sub(z, depths), scale);
-    const across = mul(v128.load(taps, 16), add(first(grid.originStep), mul(depths, first(grid.directionStep))));
-    const down = mul(v128.load(taps, 32), add(second(grid.originStep), mul(depths, second(grid.directionStep))));
-    const dx = sub(mul(across, scale), mul(dz, first(direction)));
-    const dy = sub(mul(down, scale), mul(dz, second(direction)));
-    const squared = add(add(mul(dx, dx), mul(dy, dy)), mul(dz, dz));
-    // The smooth normal hides the facets, but a face must never darken itself, however its normals lean.
-    const above = atMost(combine(dx, dy, dz, normal), mul(combine(dx, dy, dz, faceNormal), all(4)));
-    const sine = sub(div(above, f32x4.sqrt(squared)), all(BIAS));
-    // What is far in front is another thing altogether, and must cast no halo.
-    const remoteness = mul(squared, all(1.0 / 8));
-    blocked = add(blocked, atLeast(div(sine, add(all(1), mul(remoteness, remoteness))), all(0)));
-  }
-  return scalar(sumOfFour(blocked)) / f32(TAPS);
+export function lookAtSky(lighting: Lighting, origin: v128, normal: v128, reflected: v128, scratch: usize): SkyView {
+  const view = changetype<SkyView>(scratch + SKY_VIEW);
+  const sky = lighting.sky;
+  if (sky) sky.look(origin, normal, reflected, scratch, view);
+  return view;
 }
 
-/** Merges the cells of the pattern, four cells at a time, along `stride` bytes. The background comes out open. */
-export function blurRow(grid: Grid, row: i32, from: usize, to: usize, stride: i32): void {
-  for (let cell = row * grid.rowBytes, end = cell + grid.columns * 4; cell < end; cell += 16) {
-    const z = v128.load(grid.depths + cell);
-    let sum = all(0);
-    let total = all(0);
-    for (let i = -PATTERN / 2; v128.any_true(f32x4.eq(z, z)) && i <= PATTERN / 2; i++) {
-      // The two ends have the same taps, so each counts half.
-      const weight = mul(
-        grid.likeness(v128.load(grid.depths + cell + i * stride), z),
-        all(abs(i) == PATTERN / 2 ? 0.5 : 1),
-      );
-      sum = add(sum, mul(weight, v128.load(from + cell + i * stride)));
-      total = add(total, weight);
+export function measureAmbient(
+  lighting: Lighting,
+  origin: v128,
+  normal: v128,
+  reflected: v128,
+  scratch: usize,
+  out: Occlusion,
+): void {
+  const bounce = lighting.bounce;
+  out.diffuse = out.specular = f32x4(0, 0, 0, 1);
+  if (!bounce) return;
+  const view = lookAtSky(lighting, origin, normal, reflected, scratch);
+  if (!(scalar(dot(add(view.blockedAhead, view.blockedBehind), all(1))) > 1e-4)) return;
+
+  const sides = scratch + SIDES;
+  bounce.sample(origin, all(0), sides);
+  const share = div(add(luminance(view.open), all(1e-12)), add(luminance(view.whole), all(1e-12)));
+  // The part of the sky that is open may have another colour than the whole.
+  const tint = sub(view.open, mul(view.whole, share));
+  out.diffuse = withFourth(add(weighSides(sides, view.blockedAhead, view.blockedBehind), tint), share);
+  const mirrored = weighSides(sides, square(atLeast(reflected, all(0))), square(atMost(reflected, all(0))));
+  out.specular = withFourth(mul(mirrored, oneMinus(all(view.lobe))), all(view.lobe));
+}
+
+/** Leaves the fourth lane as it is. */
+export function measureShadows(lighting: Lighting, origin: v128, normal: v128, out: Occlusion): void {
+  for (let i = 0; i < lighting.keyLightCount; i++) {
+    store<f32>(
+      changetype<usize>(out) + i * 4,
+      shadowOf(lighting.light(i), origin, normal),
+      offsetof<Occlusion>('shadows'),
+    );
+  }
+}
+
+export function shadowOf(light: Light, origin: v128, normal: v128): f32 {
+  if (!light.shadowMapCount) return 1;
+  if (light.hasPosition)
+    return lampVisibility(light.shadowMaps, light.shadowMapCount, origin, normal, unit(sub(light.place, origin)));
+  // A normal map can still turn a point to a light that is below its horizon, so it is shadowed there too.
+  if (scalar(dot(normal, light.place)) < -light.size - 0.3) return 0;
+  return light.size ? light.shadowMap.visibility(origin, normal) : light.shadowMap.sharpVisibility(origin, normal);
+}
+
+/** The radiance of a white matt surface under the lights alone. Without `occlusion`, nothing casts a shadow. */
+export function directRadiance(lighting: Lighting, origin: v128, normal: v128, occlusion: Occlusion | null): v128 {
+  let sum = all(0);
+  for (let i = 0, address = lighting.lights; i < lighting.lightCount; i++, address += sizeOf<Light>()) {
+    const light = changetype<Light>(address);
+    const toLight = sub(light.place, mul(origin, fourth(light.place)));
+    let amount = light.horizon(dot(normal, unit(toLight)));
+    if (light.hasPosition)
+      amount = mul(amount, light.attenuation(dot(toLight, toLight), dot(unit(toLight), light.axis)));
+    if (occlusion && scalar(amount) > 0) {
+      const known = changetype<usize>(occlusion) + offsetof<Occlusion>('shadows') + i * 4;
+      amount = mul(amount, all(i < lighting.keyLightCount ? load<f32>(known) : shadowOf(light, origin, normal)));
     }
-    v128.store(to + cell, atMost(div(sum, total), all(1)));
+    sum = add(sum, mul(light.color, amount));
   }
+  return mul(sum, all(1 / Mathf.PI));
+}
+
+/** Likewise under the rest of the environment, with nothing in its way. */
+export function skyRadiance(lighting: Lighting, normal: v128): v128 {
+  return lighting.irradiance.sample(placeOf(lighting.turned(normal)));
 }

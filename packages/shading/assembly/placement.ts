@@ -1,6 +1,6 @@
-import { Frame } from './frame';
-import { Batch } from './scene';
-import { all, combine, cross, dot, mul, scalar } from './vector';
+import { Camera } from './camera';
+import { sizeOf } from './memory';
+import { all, combine, cross, dot, mul, root, scalar } from './vector';
 
 function entry(matrix: usize, row: i32, column: i32): f64 {
   return load<f64>(matrix + (column * 4 + row) * 8);
@@ -10,7 +10,7 @@ function rowTimes(matrix: usize, row: i32, x: f64, y: f64, z: f64, w: f64): f64 
   return entry(matrix, row, 0) * x + entry(matrix, row, 1) * y + entry(matrix, row, 2) * z + entry(matrix, row, 3) * w;
 }
 
-/** A vertex in camera space, and in homogeneous pixels. Float64 keeps a model far from the origin exact. */
+/** A vertex in shading space, and in homogeneous pixels. Float64 keeps a model far from the origin exact. */
 @unmanaged
 export class Point {
   x: f64;
@@ -19,55 +19,75 @@ export class Point {
   across: f64;
   down: f64;
   w: f64;
+
+  @inline
+  get position(): v128 {
+    return f32x4(f32(this.x), f32(this.y), f32(this.z), 1);
+  }
 }
 
-/** How one batch stands before the camera. Its matrix and three points follow the fields. */
+/** How one instance stands in shading space. Its matrix and three points follow the fields. */
 @unmanaged
 export class Placement {
-  /** The mesh's axes in camera space, to some scale. */
+  /** The mesh's axes, divided by `scale`. */
   xAxis: v128;
   yAxis: v128;
   zAxis: v128;
-  /** −1 if the batch is mirrored, and otherwise 1. */
+  xCofactor: v128;
+  yCofactor: v128;
+  zCofactor: v128;
+  /** −1 if the instance is mirrored, and otherwise 1. */
   handedness: v128;
-  batch: Batch | null;
+  scale: f64;
+  /** The length of one of the mesh's units, on average. */
+  unit: f32;
+  transform: usize;
 
   @inline
-  private get toCamera(): usize {
-    return changetype<usize>(this) + TO_CAMERA;
+  static bytes(): i32 {
+    return sizeOf<Placement>() + 16 * 8 + 3 * sizeOf<Point>();
+  }
+
+  @inline
+  private get matrix(): usize {
+    return changetype<usize>(this) + sizeOf<Placement>();
   }
 
   @inline
   point(corner: i32): Point {
-    return changetype<Point>(changetype<usize>(this) + POINTS + corner * offsetof<Point>());
+    return changetype<Point>(this.matrix + 16 * 8 + corner * sizeOf<Point>());
   }
 
-  place(frame: Frame, batch: Batch): void {
-    if (this.batch == batch) return;
-    this.batch = batch;
-    const m = batch.transform;
+  place(camera: Camera, m: usize): void {
+    if (this.transform == m) return;
+    this.transform = m;
     let greatest: f64 = 1e-300;
     for (let i = 0; i < 16; i++) {
       const column = i >> 2;
       const value = rowTimes(
-        frame.view,
+        camera.fromWorld,
         i & 3,
         entry(m, 0, column),
         entry(m, 1, column),
         entry(m, 2, column),
         entry(m, 3, column),
       );
-      store<f64>(this.toCamera + i * 8, value);
+      store<f64>(this.matrix + i * 8, value);
       if (column < 3) greatest = max(greatest, abs(value));
     }
-    this.xAxis = this.axis(0, greatest);
-    this.yAxis = this.axis(1, greatest);
-    this.zAxis = this.axis(2, greatest);
-    this.handedness = all(scalar(dot(this.xAxis, cross(this.yAxis, this.zAxis))) < 0 ? -1 : 1);
+    const x = (this.xAxis = this.axis(0, greatest));
+    const y = (this.yAxis = this.axis(1, greatest));
+    const z = (this.zAxis = this.axis(2, greatest));
+    this.xCofactor = cross(y, z);
+    this.yCofactor = cross(z, x);
+    this.zCofactor = cross(x, y);
+    this.scale = greatest;
+    this.unit = (f32(greatest) * (scalar(root(dot(x, x))) + scalar(root(dot(y, y))) + scalar(root(dot(z, z))))) / 3;
+    this.handedness = all(scalar(dot(x, cross(y, z))) < 0 ? -1 : 1);
   }
 
   private axis(column: i32, scale: f64): v128 {
-    const m = this.toCamera;
+    const m = this.matrix;
     return f32x4(
       f32(entry(m, 0, column) / scale),
       f32(entry(m, 1, column) / scale),
@@ -76,37 +96,38 @@ export class Placement {
     );
   }
 
-  project(frame: Frame, corner: i32, position: usize): void {
-    const point = this.point(corner);
-    const x = f64(load<f32>(position));
-    const y = f64(load<f32>(position, 4));
-    const z = f64(load<f32>(position, 8));
-    point.x = rowTimes(this.toCamera, 0, x, y, z, 1);
-    point.y = rowTimes(this.toCamera, 1, x, y, z, 1);
-    point.z = rowTimes(this.toCamera, 2, x, y, z, 1);
-    point.across = rowTimes(frame.toPixels, 0, point.x, point.y, point.z, 1);
-    point.down = rowTimes(frame.toPixels, 1, point.x, point.y, point.z, 1);
-    point.w = rowTimes(frame.toPixels, 3, point.x, point.y, point.z, 1);
+  @inline
+  project(camera: Camera, corner: i32, position: usize): void {
+    const point = changetype<usize>(this.point(corner));
+    const x = f64x2.splat(load<f32>(position));
+    const y = f64x2.splat(load<f32>(position, 4));
+    const z = f64x2.splat(load<f32>(position, 8));
+    const xy = Placement.rowsTimes(this.matrix, x, y, z);
+    const zw = Placement.rowsTimes(this.matrix + 16, x, y, z);
+    const px = v128.shuffle<f64>(xy, xy, 0, 0);
+    const py = v128.shuffle<f64>(xy, xy, 1, 1);
+    const pz = v128.shuffle<f64>(zw, zw, 0, 0);
+    v128.store(point, xy, offsetof<Point>('x'));
+    v128.store64_lane(point, zw, 0, offsetof<Point>('z'));
+    v128.store(point, Placement.rowsTimes(camera.toPixels, px, py, pz), offsetof<Point>('across'));
+    v128.store64_lane(point, Placement.rowsTimes(camera.toPixels + 16, px, py, pz), 1, offsetof<Point>('w'));
   }
 
-  /** 1 if the picture is not mirrored, with its y running down. */
-  static pictureSense(frame: Frame): f64 {
-    return entry(frame.toPixels, 0, 0) * entry(frame.toPixels, 1, 1) < 0 ? 1 : -1;
+  /** Two rows of a matrix, times a point. */
+  @inline
+  private static rowsTimes(rows: usize, x: v128, y: v128, z: v128): v128 {
+    const sum = f64x2.add(f64x2.mul(v128.load(rows), x), f64x2.mul(v128.load(rows, 32), y));
+    return f64x2.add(f64x2.add(sum, f64x2.mul(v128.load(rows, 64), z)), v128.load(rows, 96));
   }
 
+  @inline
   direction(v: v128): v128 {
     return combine(this.xAxis, this.yAxis, this.zAxis, v);
   }
 
   /** By the cofactors, which serve for a flattened mesh too. */
+  @inline
   normal(v: v128): v128 {
-    const x = this.xAxis;
-    const y = this.yAxis;
-    const z = this.zAxis;
-    return mul(combine(cross(y, z), cross(z, x), cross(x, y), v), this.handedness);
+    return mul(combine(this.xCofactor, this.yCofactor, this.zCofactor, v), this.handedness);
   }
 }
-
-const TO_CAMERA = (i32(offsetof<Placement>()) + 15) & -16;
-const POINTS = TO_CAMERA + 16 * 8;
-export const PLACEMENT_BYTES = POINTS + 3 * i32(offsetof<Point>());

@@ -1,17 +1,36 @@
 // From a face id to all that is interpolated over the face.
 
-import { NORMAL_MAP } from '../src/layout';
-import { COLORS, Face, NORMALS, TANGENTS, UVS } from './face';
-import { Frame } from './frame';
+import { Camera } from './camera';
+import { COLORS, Face, NORMALS, POSITIONS, TANGENTS } from './face';
 import { Placement, Point } from './placement';
-import { add, all, cross, dot, first, fourth, loadThree, mul, scalar, second, sub, third, unit } from './vector';
+import { Geometry } from './scene';
+import { encodeSrgb } from './srgb';
+import {
+  add,
+  all,
+  atLeast,
+  cross,
+  div,
+  dot,
+  first,
+  fourth,
+  loadThree,
+  mul,
+  scalar,
+  second,
+  square,
+  sub,
+  third,
+  unit,
+} from './vector';
 
-export function setUp(frame: Frame, placement: Placement, face: Face, id: u32): void {
-  const batch = frame.batchOf(id);
-  placement.place(frame, batch);
+export function setUp(geometry: Geometry, camera: Camera, placement: Placement, face: Face, id: u32): void {
+  const range = geometry.rangeOf(id);
+  const batch = geometry.batch(range);
+  placement.place(camera, geometry.transform(range));
   face.id = id;
   face.batch = batch;
-  let index = id - batch.firstId;
+  let index = id - geometry.firstId(range);
   let color = batch.color;
   if (batch.palette) {
     color = v128.load(batch.palette + (index % batch.paletteSize) * 16);
@@ -21,43 +40,40 @@ export function setUp(frame: Frame, placement: Placement, face: Face, id: u32): 
   for (let corner = 0; corner < 3; corner++) {
     // A line or point repeats its last vertex.
     const place = index * batch.corners + min(corner, batch.corners - 1);
-    const vertex = batch.indices ? load<usize>(batch.indices + place * 4) : usize(place);
-    placement.project(frame, corner, batch.positions + vertex * 12);
+    const vertex = batch.vertexAt(place);
+    face.setVertex(corner, vertex);
+    placement.project(camera, corner, batch.positions + vertex * 12);
+    face.setCorner(POSITIONS, corner, placement.point(corner).position);
 
     let tint = batch.colors ? v128.load(batch.colors + vertex * 12) : all(1);
     tint = f32x4.replace_lane(tint, 3, batch.alphas ? load<f32>(batch.alphas + vertex * 4) : 1);
-    face.setCorner(COLORS, corner, mul(color, tint));
+    face.setCorner(COLORS, corner, batch.hasSrgbGradients ? encodeSrgb(mul(color, tint)) : mul(color, tint));
 
     let normal = batch.normals ? loadThree(batch.normals + vertex * 12) : all(0);
     if (batch.derivedNormals && !v128.any_true(f32x4.abs(normal))) {
       normal = f32x4.convert_i32x4_s(v128.load16x4_s(batch.derivedNormals + place * 6));
     }
     face.setCorner(NORMALS, corner, unit(placement.normal(normal)));
-
-    if (!batch.maps) continue;
-    face.setCorner(
-      UVS,
-      corner,
-      v128.load64_lane(batch.secondUvs + vertex * 8, v128.load64_zero(batch.firstUvs + vertex * 8), 1),
-    );
-    if (batch.tangents) face.setCorner(TANGENTS, corner, v128.load(batch.tangents + vertex * 16));
   }
 
-  const facing = setWeights(frame, placement, face) * Placement.pictureSense(frame);
-  const side = setNormals(placement, face, f32(facing));
-  if (batch.maps & (1 << NORMAL_MAP)) setTangents(placement, face, side);
+  const facing = f32(setWeights(camera, placement, face) * camera.sense);
+  const side = setNormals(camera, placement, face, facing);
+  face.isFront = facing * scalar(placement.handedness) > 0;
+  face.unit = placement.unit;
+  setCurvature(camera, face);
+  if (batch.needsTangents) setTangents(placement, face, side);
 }
 
 /**
  * A corner's weight is the homogeneous line through the other two, which holds behind the eye as well: Olano and Greer,
  * "Triangle scan conversion using 2D homogeneous coordinates", 1997. Returns 1 if the corners run counter-clockwise.
  */
-function setWeights(frame: Frame, placement: Placement, face: Face): f64 {
+function setWeights(camera: Camera, placement: Placement, face: Face): f64 {
   const p = placement.point(0);
   const q = placement.point(1);
   const r = placement.point(2);
-  face.anchorX = p.w > 0 ? f32(min(max(p.across / p.w, 0), f64(frame.width))) : 0;
-  face.anchorY = p.w > 0 ? f32(min(max(p.down / p.w, 0), f64(frame.height))) : 0;
+  face.anchorX = p.w > 0 ? f32(min(max(p.across / p.w, 0), f64(camera.width))) : 0;
+  face.anchorY = p.w > 0 ? f32(min(max(p.down / p.w, 0), f64(camera.height))) : 0;
   for (let corner = 0; corner < 3; corner++) {
     const point = placement.point(corner);
     point.across -= face.anchorX * point.w;
@@ -101,9 +117,9 @@ function edge(placement: Placement, to: Point): v128 {
 }
 
 /** Whichever side of a face is seen is lit, and a file's normals may point to either. Returns −1 if they were turned. */
-function setNormals(placement: Placement, face: Face, facing: f32): v128 {
+function setNormals(camera: Camera, placement: Placement, face: Face, facing: f32): v128 {
   face.normal = mul(unit(cross(edge(placement, placement.point(1)), edge(placement, placement.point(2)))), all(facing));
-  if (!(scalar(dot(face.normal, face.normal)) > 0.5)) face.normal = f32x4(0, 0, 1, 0);
+  if (!(scalar(dot(face.normal, face.normal)) > 0.5)) face.normal = camera.backward;
   const leaning = scalar(
     dot(add(add(face.corner(NORMALS, 0), face.corner(NORMALS, 1)), face.corner(NORMALS, 2)), face.normal),
   );
@@ -111,18 +127,35 @@ function setNormals(placement: Placement, face: Face, facing: f32): v128 {
   for (let corner = 0; corner < 3; corner++) {
     const given = face.corner(NORMALS, corner);
     const normal = scalar(dot(given, given)) > 0.5 ? mul(given, side) : face.normal;
-    face.setCorner(NORMALS, corner, f32x4.replace_lane(normal, 3, -f32(placement.point(corner).z)));
+    face.setCorner(NORMALS, corner, normal);
   }
   return leaning == 0 ? mul(all(facing), placement.handedness) : side;
+}
+
+function setCurvature(camera: Camera, face: Face): void {
+  const position = face.corner(POSITIONS, 0);
+  const normal = face.corner(NORMALS, 0);
+  const step = sub(face.corner(POSITIONS, 1), position);
+  const otherStep = sub(face.corner(POSITIONS, 2), position);
+  const turn = sub(face.corner(NORMALS, 1), normal);
+  const otherTurn = sub(face.corner(NORMALS, 2), normal);
+  const size = atLeast(dot(add(square(step), square(otherStep)), all(1)), all(1e-20));
+  face.curvature = scalar(div(dot(add(mul(turn, step), mul(otherTurn, otherStep)), all(1)), size));
+  // Kaplanyan et al., "Filtering distributions of normals for shading antialiasing", 2016.
+  const turning = div(dot(add(square(turn), square(otherTurn)), all(1)), size);
+  face.normalVariance = min<f32>(0.1 * scalar(mul(turning, square(camera.pixelSizeAt(position)))), 0.04);
 }
 
 /** The bitangent is normal × tangent × handedness. On the back of a face all three directions are turned round. */
 function setTangents(placement: Placement, face: Face, side: v128): void {
   let tangent = all(0);
-  if (!face.batch.tangents) {
-    const origin = face.corner(UVS, 0);
-    const texture = face.batch.material.texture(NORMAL_MAP);
-    const steps = texture.directions(sub(face.corner(UVS, 1), origin), sub(face.corner(UVS, 2), origin));
+  const batch = face.batch;
+  if (!batch.tangents) {
+    const texture = batch.tangentTexture;
+    const uvs = batch.uvsOf(texture ? texture.uvSet : 0);
+    const origin = face.uv(uvs, 0);
+    let steps = v128.shuffle<i64>(sub(face.uv(uvs, 1), origin), sub(face.uv(uvs, 2), origin), 0, 2);
+    if (texture) steps = texture.directions(steps);
     const one = edge(placement, placement.point(1));
     const other = edge(placement, placement.point(2));
     const area = scalar(sub(mul(first(steps), fourth(steps)), mul(second(steps), third(steps))));
@@ -133,8 +166,8 @@ function setTangents(placement: Placement, face: Face, side: v128): void {
     tangent = f32x4.replace_lane(right, 3, scalar(dot(cross(mul(face.normal, side), right), up)) < 0 ? -1 : 1);
   }
   for (let corner = 0; corner < 3; corner++) {
-    if (face.batch.tangents) {
-      const given = face.corner(TANGENTS, corner);
+    if (batch.tangents) {
+      const given = v128.load(batch.tangents + face.vertex(corner) * 16);
       tangent = f32x4.replace_lane(
         unit(placement.direction(given)),
         3,

@@ -1,7 +1,7 @@
 // Conversions between RGBA bytes and vectors. `tables` is the address of what `srgbTables` in src/srgb.ts makes.
 
 import { SRGB_ENCODED, SRGB_STEPS } from '../src/layout';
-import { all, mul, saturate, toWhole } from './vector';
+import { add, all, choose, exp2, logarithm, mul, saturate, sub, toWhole, withFourth } from './vector';
 
 export function fromBytes(address: usize): v128 {
   const words = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(address)));
@@ -29,4 +29,15 @@ export function toSrgb(color: v128, tables: usize): u32 {
     (u32(load<u8>(tables + i32x4.extract_lane(steps, 2), SRGB_ENCODED)) << 16) |
     (i32x4.extract_lane(steps, 3) << 24)
   );
+}
+
+/** These two work on numbers from 0 to 1, and leave alpha as it is. */
+export function encodeSrgb(color: v128): v128 {
+  const curved = sub(mul(exp2(mul(logarithm(color), all(1 / 2.4))), all(1.055)), all(0.055));
+  return withFourth(choose(f32x4.le(color, all(0.0031308)), mul(color, all(12.92)), curved), color);
+}
+
+export function decodeSrgb(color: v128): v128 {
+  const curved = exp2(mul(logarithm(mul(add(color, all(0.055)), all(1 / 1.055))), all(2.4)));
+  return withFourth(choose(f32x4.le(color, all(0.04045)), mul(color, all(1 / 12.92)), curved), color);
 }

@@ -1,113 +1,134 @@
-// What a face is like at one place in the picture.
+// The geometry of a face at one place in the picture, and its textures there.
 
-import { COLOR_MAP, EMISSIVE_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP } from '../src/layout';
-import { COLORS, Face, NORMALS, TANGENTS, UVS } from './face';
+import { Face, NORMALS, POSITIONS, TANGENTS } from './face';
 import { Footprint } from './footprint';
-import { Frame } from './frame';
-import { light, toneMap } from './studio';
+import { sizeOf } from './memory';
+import { Texture } from './texture';
 import {
   add,
   all,
-  atMost,
+  atLeast,
   combine,
   cross,
-  div,
   dot,
-  first,
   fourth,
-  leastOfThree,
   mix,
   mul,
+  root,
   saturate,
   scalar,
-  second,
   sub,
-  third,
   unit,
+  first,
+  second,
+  third,
+  withFourth,
 } from './vector';
 
-const DARK_WIRE: f32 = 0.012;
-const PALE_WIRE: f32 = 0.2;
-/** Below this luminance, the pale wire stands out more than the dark one. */
-const DARK_SURFACE: f32 = 0.04;
+/** The most that a ray's origin is lifted off a face, in shading space. */
+const MAX_LIFT: f32 = 0.012;
 
-/** Linear, with no meaning in the fourth lane. */
-export function colorAt(frame: Frame, footprint: Footprint, face: Face, x: f32, y: f32): v128 {
-  const weights = face.weightsAt(x, y);
-  const color = saturate(shade(frame, footprint, face, weights, x, y));
-  if (!frame.wireWidth || face.batch.corners < 3 || face.batch.palette) return color;
+/** A footprint follows the fields. */
+@unmanaged
+export class Surface {
+  weights: v128;
+  barycentrics: v128;
+  position: v128;
+  /** Of unit length, on the side that is seen, and before any normal map. */
+  normal: v128;
+  face: Face;
+  x: f32;
+  y: f32;
 
-  // A weight is zero along the opposite edge, so dividing by its slope gives the distance from that edge.
-  const slopes = f32x4.sqrt(add(mul(face.weightsAcross, face.weightsAcross), mul(face.weightsDown, face.weightsDown)));
-  const wire = sub(all(0.5 * frame.wireWidth + 0.5), leastOfThree(div(weights, slopes)));
-  const isDark = scalar(dot(color, f32x4(0.2126, 0.7152, 0.0722, 0))) < DARK_SURFACE;
-  return mix(color, all(isDark ? PALE_WIRE : DARK_WIRE), atMost(saturate(wire), all(frame.wireWidth)));
-}
-
-function shade(frame: Frame, footprint: Footprint, face: Face, weights: v128, x: f32, y: f32): v128 {
-  const batch = face.batch;
-  const material = batch.material;
-  const maps = batch.maps;
-  const shares = Face.sharesOf(weights);
-  let uvs = all(0);
-  let across = uvs;
-  let down = uvs;
-  if (maps) {
-    footprint.forget();
-    uvs = face.interpolate(UVS, shares);
-    across = face.interpolate(UVS, Face.changeOf(weights, shares, face.weightsAcross));
-    down = face.interpolate(UVS, Face.changeOf(weights, shares, face.weightsDown));
+  @inline
+  static bytes(): i32 {
+    return sizeOf<Surface>() + sizeOf<Footprint>();
   }
 
-  let color = face.interpolate(COLORS, shares);
-  if (maps & (1 << COLOR_MAP)) color = mul(color, footprint.light(material.texture(COLOR_MAP), uvs, across, down));
-  if (batch.isUnlit) return color;
+  @inline
+  private get footprint(): Footprint {
+    return changetype<Footprint>(changetype<usize>(this) + sizeOf<Surface>());
+  }
 
-  const normalAndDepth = face.interpolate(NORMALS, shares);
-  let normal = unit(normalAndDepth);
-  if (maps & (1 << NORMAL_MAP)) {
-    const texel = footprint.data(material.texture(NORMAL_MAP), uvs, across, down);
-    const given = face.interpolate(TANGENTS, shares);
+  @inline
+  place(face: Face, x: f32, y: f32): void {
+    const weights = (this.weights = face.weightsAt(x, y));
+    const barycentrics = (this.barycentrics = Face.barycentrics(weights));
+    this.position = face.interpolate(POSITIONS, barycentrics);
+    this.normal = unit(face.interpolate(NORMALS, barycentrics));
+    this.face = face;
+    this.x = x;
+    this.y = y;
+    this.footprint.layout = -1;
+  }
+
+  /** A texture's bytes as they are, from 0 to 1. */
+  data(texture: Texture): v128 {
+    if (this.footprint.layout != texture.layout) this.findFootprint(texture);
+    return this.footprint.sumOfBytes(texture.mipmap.texels(0));
+  }
+
+  /** Red, green and blue of an sRGB texture, in linear light. */
+  @inline
+  light(texture: Texture): v128 {
+    if (this.footprint.layout != texture.layout) this.findFootprint(texture);
+    return this.footprint.sumOfLight(texture.mipmap.texels(0), texture.mipmap.srgb);
+  }
+
+  private findFootprint(texture: Texture): void {
+    const face = this.face;
+    const uvs = face.batch.uvsOf(texture.uvSet);
+    const origin = face.uv(uvs, 0);
+    const one = sub(face.uv(uvs, 1), origin);
+    const other = sub(face.uv(uvs, 2), origin);
+    const barycentrics = this.barycentrics;
+    const across = Face.changeOf(this.weights, barycentrics, face.weightsAcross);
+    const down = Face.changeOf(this.weights, barycentrics, face.weightsDown);
+    this.footprint.find(
+      texture,
+      add(origin, add(mul(one, second(barycentrics)), mul(other, third(barycentrics)))),
+      add(
+        mul(one, v128.shuffle<f32>(across, down, 1, 1, 5, 5)),
+        mul(other, v128.shuffle<f32>(across, down, 2, 2, 6, 6)),
+      ),
+    );
+  }
+
+  /** From tangent space, at unit length. */
+  @inline
+  fromTangentSpace(v: v128): v128 {
+    const normal = this.normal;
+    const given = this.face.interpolate(TANGENTS, this.barycentrics);
     const tangent = unit(sub(given, mul(normal, dot(normal, given))));
-    const bitangent = mul(cross(normal, tangent), fourth(given));
-    normal = unit(combine(tangent, bitangent, normal, mul(sub(add(texel, texel), all(1)), material.normalScale)));
+    return unit(combine(tangent, mul(cross(normal, tangent), fourth(given)), normal, v));
   }
 
-  let factors = material.factors;
-  if (maps & (1 << METALLIC_ROUGHNESS_MAP))
-    factors = mul(factors, footprint.data(material.texture(METALLIC_ROUGHNESS_MAP), uvs, across, down));
-
-  // A map and the screen mostly see the same crevices, so only the darker counts.
-  const grid = frame.grid;
-  let openness = grid ? grid.opennessAt(x, y, fourth(normalAndDepth)) : all(1);
-  if (maps & (1 << OCCLUSION_MAP)) {
-    const mapped = first(footprint.data(material.texture(OCCLUSION_MAP), uvs, across, down));
-    openness = atMost(openness, mix(all(1), mapped, first(material.factors)));
+  mappedNormal(texture: Texture, scale: f32): v128 {
+    const texel = this.data(texture);
+    return this.fromTangentSpace(mul(sub(add(texel, texel), all(1)), f32x4.replace_lane(all(scale), 2, 1)));
   }
 
-  let emissive = material.emissive;
-  if (maps & (1 << EMISSIVE_MAP))
-    emissive = mul(emissive, footprint.light(material.texture(EMISSIVE_MAP), uvs, across, down));
-
-  const toEye = unit(add(frame.toEye, add(mul(frame.toEyeAcross, all(x)), mul(frame.toEyeDown, all(y)))));
-  return toneMap(add(mul(light(color, second(factors), third(factors), normal, toEye), openness), emissive));
-}
-
-/** 1 for an opaque material, and 0 or 1 for a cut-out. */
-export function alphaAt(footprint: Footprint, face: Face, x: f32, y: f32): f32 {
-  const material = face.batch.material;
-  if (!material.blends && !material.alphaCutoff) return 1;
-  const weights = face.weightsAt(x, y);
-  const shares = Face.sharesOf(weights);
-  // As a difference, so that a face of one alpha has exactly that alpha, even when it is on a threshold.
-  const base = face.corner(COLORS, 0);
-  let color = add(base, combine(all(0), sub(face.corner(COLORS, 1), base), sub(face.corner(COLORS, 2), base), shares));
-  if (face.batch.maps & (1 << COLOR_MAP)) {
-    const across = face.interpolate(UVS, Face.changeOf(weights, shares, face.weightsAcross));
-    const down = face.interpolate(UVS, Face.changeOf(weights, shares, face.weightsDown));
-    footprint.forget();
-    color = mul(color, footprint.data(material.texture(COLOR_MAP), face.interpolate(UVS, shares), across, down));
+  /** The plane that shadows are tested against: the smooth one, unless a file's normals are far from the face's own. */
+  get planeNormal(): v128 {
+    const flat = this.face.normal;
+    return unit(mix(flat, this.normal, saturate(mul(sub(dot(flat, this.normal), all(0.8)), all(10)))));
   }
-  const alpha = scalar(saturate(fourth(color)));
-  return material.blends ? alpha : f32(alpha >= material.alphaCutoff);
+
+  /**
+   * Where rays leave from: the smooth surface that the face stands for, so that its neighbours cast no facets on it.
+   * Hanika, "Hacking the shadow terminator", 2021.
+   */
+  get rayOrigin(): v128 {
+    const barycentrics = this.barycentrics;
+    let lift = add(mul(this.liftTowards(0), first(barycentrics)), mul(this.liftTowards(1), second(barycentrics)));
+    lift = add(lift, mul(this.liftTowards(2), third(barycentrics)));
+    const length = scalar(root(dot(lift, lift)));
+    return withFourth(add(this.position, length > MAX_LIFT ? mul(lift, all(MAX_LIFT / length)) : lift), all(1));
+  }
+
+  @inline
+  private liftTowards(corner: i32): v128 {
+    const normal = this.face.corner(NORMALS, corner);
+    return mul(normal, atLeast(dot(sub(this.face.corner(POSITIONS, corner), this.position), normal), all(0)));
+  }
 }

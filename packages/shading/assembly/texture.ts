@@ -3,34 +3,34 @@
 import { Mipmap } from './mipmap';
 import { add, all, atLeast, atMost, first, fourth, mul, saturate, second, sub, third } from './vector';
 
+/** @shared */
 @unmanaged
 export class Texture {
   /** The texture's transform. */
   perU: v128;
   perV: v128;
   offset: v128;
-  /** All ones in the lanes of a direction that wraps in that way. */
+  /** 1 in the lanes of a direction that wraps in that way. */
   repeats: v128;
   mirrors: v128;
   mipmap: Mipmap;
-  usesSecondSet: bool;
+  uvSet: i32;
   isPixelated: bool;
   /** The same for those of a material's textures that differ in nothing but their texels. */
   layout: i32;
 
-  /** Takes this texture's (u, v) out of each of two vectors that hold both sets, and transforms them as directions. */
+  /** Transforms two (u, v) as directions. */
   @inline
-  directions(a: v128, b: v128): v128 {
-    const pairs = this.usesSecondSet ? v128.shuffle<i64>(a, b, 1, 3) : v128.shuffle<i64>(a, b, 0, 2);
+  directions(pairs: v128): v128 {
     const us = v128.shuffle<f32>(pairs, pairs, 0, 0, 2, 2);
     return add(mul(us, this.perU), mul(v128.shuffle<f32>(pairs, pairs, 1, 1, 3, 3), this.perV));
   }
 
-  /** The logarithm of the texels in a pixel's longer side, within the levels that there are. */
+  /** The logarithm of the texels in a pixel's longer side, within the levels that there are. `steps` is (u, v) across, and down. */
   @inline
-  levelOfDetail(across: v128, down: v128): v128 {
+  levelOfDetail(steps: v128): v128 {
     const size = this.mipmap.sizesFrom(0);
-    const texels = mul(this.directions(across, down), v128.shuffle<i64>(size, size, 0, 0));
+    const texels = mul(this.directions(steps), v128.shuffle<i64>(size, size, 0, 0));
     const squares = mul(texels, texels);
     const longer = atLeast(atLeast(add(first(squares), second(squares)), add(third(squares), fourth(squares))), all(1));
     // A float's bits are nearly its logarithm, and a parabola takes out all but 0.008 of the difference.
@@ -44,8 +44,8 @@ export class Texture {
   wrap(place: v128): v128 {
     if (v128.any_true(this.mirrors)) {
       const nearestEven = mul(f32x4.nearest(mul(place, all(0.5))), all(2));
-      place = v128.bitselect(f32x4.abs(sub(place, nearestEven)), place, this.mirrors);
+      place = v128.bitselect(f32x4.abs(sub(place, nearestEven)), place, f32x4.gt(this.mirrors, all(0)));
     }
-    return saturate(sub(place, v128.and(f32x4.floor(place), this.repeats)));
+    return saturate(sub(place, mul(f32x4.floor(place), this.repeats)));
   }
 }

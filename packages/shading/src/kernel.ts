@@ -1,66 +1,64 @@
-import { Device, type Heap, type LoadedKernel } from '@zb/runtime';
+import { Arena, type Device, type LoadedKernel } from '@zb/runtime';
 import { shadingKernel, sharedShadingKernel } from './generated/kernels';
+import { Job } from './generated/structs';
+import { storeStructs, writeStruct } from './structs';
 
-type Job = 'buildMipmaps' | 'measureOcclusion' | 'blurOcclusion' | 'findAlphas' | 'findNormals' | 'paint';
-type Size = 'batchBytes' | 'mipmapBytes' | 'textureBytes' | 'workspaceBytes' | 'recordBytes';
-type Setter =
-  | `set${'Level' | 'Material' | 'Texture' | 'Faces' | 'Attributes' | 'Look' | 'Palette' | 'Scene' | 'View' | 'Style'}`
-  | `set${'Grid' | 'GridPlanes' | 'Band' | 'BandPlanes' | 'Fragments' | 'Coarse'}`;
+type Shared =
+  | 'buildLevel'
+  | 'resampleSphere'
+  | 'blurSphere'
+  | 'convertShadowMap'
+  | 'gatherOccluders'
+  | 'drawSkyMap'
+  | 'lightSurfels'
+  | 'measureProbes'
+  | 'smoothProbes'
+  | 'measureRoom'
+  | 'paint'
+  | 'blurBackdrop'
+  | 'findNormals'
+  | 'findSolid';
+type Direct =
+  | 'workspaceBytes'
+  | 'mipmapBytes'
+  | 'skyGroupBytes'
+  | 'bounceBytes'
+  | 'setLevel'
+  | 'buildSphereTree'
+  | 'placeSurfels'
+  | 'colorSky'
+  | 'opennessAtEye'
+  | 'opennessInView'
+  | 'bounceLight';
 
 /** The exports of assembly/index.ts, which names their arguments. */
-type Exports = Record<Size, () => number> & Record<Job | Setter | 'beginJob', (...args: (number | boolean)[]) => void>;
+type Exports = Record<Shared | Direct, (...args: number[]) => number>;
 
-/** A heap with one user, handed out like a stack. Setting `top` back frees all that came after. */
-export class Stack {
-  private readonly blocks: number[] = [];
-
-  constructor(private readonly heap: Heap) {}
-
-  get buffer(): ArrayBuffer {
-    return this.heap.buffer;
-  }
-
-  get top(): number {
-    return this.heap.usedBytes + 64;
-  }
-
-  set top(address: number) {
-    while (this.top > address) this.heap.free(this.blocks.pop() as number);
-  }
-
-  allocate(bytes: number): number {
-    return this.blocks[this.blocks.push(this.heap.reserve(bytes)) - 1];
-  }
-
-  store(...arrays: readonly ArrayBufferView[]): number {
-    return this.blocks[this.blocks.push(this.heap.store(...arrays)) - 1];
-  }
-}
-
-/** The shading kernel with its memory. */
+/** The shading kernel on a device, with a workspace for each thread. It does one job at a time. */
 export class Kernel {
-  readonly device = new Device({ threads: 1 });
-  readonly heap = new Stack(this.device.heap);
   readonly exports: Exports;
-  readonly frame: number;
+  /** What lasts as long as this does. */
+  readonly arena: Arena;
+  readonly job: number;
   private readonly loaded: LoadedKernel<Exports>;
+  private cameras = 0;
 
-  constructor() {
-    this.loaded = this.device.kernel<Exports>(shadingKernel, sharedShadingKernel);
+  constructor(readonly device: Device) {
+    this.loaded = device.kernel<Exports>(shadingKernel, sharedShadingKernel);
     this.exports = this.loaded.exports;
-    this.frame = this.record();
+    this.arena = new Arena(device.heap);
+    const workspaces = this.arena.allocate(device.threads * this.exports.workspaceBytes());
+    this.job = storeStructs(this.arena, Job, { workspaces });
   }
 
-  record(): number {
-    return this.heap.allocate(this.exports.recordBytes());
+  /** Tells the workspaces that the faces which they have set up are of no more use. */
+  nextSerial(): number {
+    return ++this.cameras;
   }
 
-  floats(...lists: readonly (readonly number[])[]): number {
-    return this.heap.store(new Float32Array(lists.flat()));
-  }
-
-  async run(job: Job, ...args: number[]): Promise<void> {
-    this.exports.beginJob(this.frame);
-    await this.device.run(this.loaded, job, [this.frame, ...args]);
+  /** Shares so many pieces of work out among the threads. */
+  async run(name: Shared, pieces: number, args: readonly number[], signal: AbortSignal | undefined): Promise<void> {
+    writeStruct(this.device.heap, Job, this.job, { pieces: Math.ceil(pieces), next: 0 });
+    await this.device.run(this.loaded, name, [this.job, ...args], signal);
   }
 }

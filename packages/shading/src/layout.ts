@@ -1,20 +1,4 @@
-// What TypeScript and the kernel must agree on. The kernel imports this file too, so it may hold nothing but constants.
-//
-// A shader's memory, from low addresses to high:
-//   once             the sRGB tables, a workspace for each thread, the textures, materials, meshes and batches
-//   for each view    its matrices, and the grid of ambient occlusion
-//   for each band    its ids, fragments and colours
-
-/** A material's textures, in the order of `TEXTURE_SLOTS`. */
-export const COLOR_MAP = 0;
-export const METALLIC_ROUGHNESS_MAP = 1;
-export const NORMAL_MAP = 2;
-export const OCCLUSION_MAP = 3;
-export const EMISSIVE_MAP = 4;
-
-export const REPEAT = 0;
-export const CLAMP = 1;
-export const MIRROR = 2;
+// What TypeScript and the kernel must agree on, beside the structs. The kernel imports this file, so it holds only constants.
 
 /**
  * The tables are 256 f32 for colour bytes, 256 for alpha bytes, 256 i16 for colour bytes again, with `FULL_LIGHT` for
@@ -26,6 +10,32 @@ export const FULL_LIGHT = 32767;
 /** Fine enough that every byte survives the trip through linear light. */
 export const SRGB_STEPS = 8192;
 
-export const OCCLUSION_TAPS = 12;
-/** Each cell of a square this wide has its own taps, and a blur of the same width merges them. */
-export const OCCLUSION_PATTERN = 4;
+/** An environment is prefiltered for so many roughnesses, evenly from 0 to 1. */
+export const ROUGHNESS_LEVELS = 8;
+
+/** The lights that are taken out of an environment. Their shadows share a vector. */
+export const MAX_KEY_LIGHTS = 3;
+
+/** The sky is tested in both directions along each of so many axes. A multiple of 4. */
+export const SKY_AXES = 32;
+
+/** Bounced light is kept in a cube of so many cells a side. */
+export const BOUNCE_CELLS = 12;
+
+/** Taps of a shadow map, for the search for blockers and again for the filter. A multiple of 4. */
+export const SHADOW_TAPS = 32;
+
+/** Pixels are shaded in tiles of this size. */
+export const TILE_WIDTH = 32;
+export const TILE_HEIGHT = 16;
+
+/** Below this, sheen is a spike at the horizon that no table or pixel resolves. */
+export const MIN_SHEEN_ALPHA = 0.07;
+
+/** Thin glass that is smoother than this shows what is behind it as it is. */
+export const MIN_BLURRING_ROUGHNESS = 0.15;
+
+/** What a thread takes at a time: tiles side by side, rows of a texture or a shadow map, or surfels. */
+export const BLOCK_TILES = 4;
+export const ROWS_IN_A_PIECE = 32;
+export const SURFELS_IN_A_PIECE = 64;

@@ -3,8 +3,9 @@
 import { DEPTH_FORMATS } from '@zb/depth-buffer';
 import { METHOD_NAMES } from '@zb/hsr-compare/names';
 import { CAMERA_FORMATS, type CameraFormat } from '@zb/io';
-import { SAMPLE_COUNTS, type FrameOptions, type SampleCount } from '@zb/render';
-import { SHADING_MODES } from '@zb/shading';
+import { SAMPLE_COUNTS } from '@zb/geometry/internal';
+import type { FrameOptions, SampleCount } from '@zb/render';
+import { SHADING_MODES } from '@zb/shading/internal';
 import { Option, type Command } from 'commander';
 import type { MethodFlags } from '../methods';
 import type { ModelFlags } from '../model';

@@ -37,7 +37,7 @@ function interleave<Values extends Uint32Array | Float32Array>(
 }
 
 /** The view of some whole rows, whose pixel centres lie at a place in the pixels of the whole view. */
-function bandAt(view: View, firstRow: number, rows: number, { x, y }: SamplePlace): View {
+export function bandAt(view: View, firstRow: number, rows: number, { x, y }: SamplePlace): View {
   const { camera, width, height } = view;
   if (rows === height && x === 0.5 && y === 0.5) return view;
   const [shift, top] = [(2 * x - 1) / width, firstRow + y - 0.5];

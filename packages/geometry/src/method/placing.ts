@@ -6,7 +6,10 @@ import { ZbError } from '../error';
 import { isAffine } from '../scene/check';
 import type { Scene } from '../scene/scene';
 
-export function checkPlacing({ instances: { length } }: Scene, { hidden, transforms }: View): void {
+export function checkPlacing(
+  { instances: { length } }: Scene,
+  { hidden, transforms }: Pick<View, 'hidden' | 'transforms'>,
+): void {
   if (hidden !== undefined && !(hidden instanceof Uint8Array && hidden.length === length)) {
     throw new ZbError('invalid-option', `hidden must be a Uint8Array with a byte for each of ${length} instances.`);
   }

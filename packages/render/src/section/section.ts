@@ -19,9 +19,14 @@ export class Cutter {
   private readonly solids: Solid[] = [];
   private readonly firstCapId: number;
 
-  constructor(private readonly scene: Scene) {
+  /** `hidden` is as in a view. */
+  constructor(
+    private readonly scene: Scene,
+    hidden?: Uint8Array,
+  ) {
     this.parts = scene.objects.map(() => []);
-    for (const instance of scene.instances) this.parts[instance.object - 1].push(instance);
+    for (const [i, instance] of scene.instances.entries())
+      if (!hidden?.[i]) this.parts[instance.object - 1].push(instance);
     this.firstCapId = new FaceIndex(scene).firstCapId;
   }
 

@@ -1,6 +1,6 @@
 import type { Counters, Scene, View, Visibility } from '@zb/geometry';
 import { Judge } from '@zb/hsr-compare';
-import { Shader, type Image } from '@zb/shading';
+import { shade, type Image } from '@zb/shading';
 import { keepLast } from '../../jobs/keep';
 import { serve } from '../../jobs/serve';
 import { frame } from '../../stage/frame';
@@ -57,25 +57,14 @@ const WARM_ROUNDS = 2;
 const QUICK_MS = 200;
 
 const [leftCorner, rightCorner] = [keepLast(prepareCorner), keepLast(prepareCorner)];
-const shaderFor = keepLast((scene: Scene) => Shader.create(scene));
-
-/** One sample and no occlusion, so that the picture shows the method's answer and nothing else. */
-async function light(shader: Shader, visibility: Visibility): Promise<Image> {
-  const { width, height, ids } = visibility;
-  const image = { width, height, data: new Uint8ClampedArray(4 * ids.length) };
-  await shader.setStyle(visibility, { occlusion: false });
-  await shader.setIds({ top: 0, rows: height, samples: [{ x: 0.5, y: 0.5 }] }, () => ids);
-  await shader.paint(image);
-  return image;
-}
 
 serve<DuelInput, DuelResult>(async (input, { send, rest, signal }) => {
   const { scene, view, pose } = frame(input);
   const corners = [await leftCorner(scene, input.left), await rightCorner(scene, input.right)];
   let [left, right] = [await corners[0].solve(view), await corners[1].solve(view)];
-  const shader = await shaderFor(scene);
-  shader.setView(view);
-  const [leftImage, rightImage] = [await light(shader, left.visibility), await light(shader, right.visibility)];
+  // One sample and no occlusion, so that the picture shows the method's answer and nothing else.
+  const light = (visibility: Visibility): Promise<Image> => shade(scene, view, visibility, { occlusion: false });
+  const [leftImage, rightImage] = [await light(left.visibility), await light(right.visibility)];
   send({ pose, scores: [left.score, right.score], leftImage, rightImage, leftMarks: undefined, rightMarks: undefined });
 
   await rest();

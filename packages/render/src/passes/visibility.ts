@@ -1,0 +1,57 @@
+// What the centre of each pixel sees.
+
+import type { Solver, View, Visibility } from '@zb/geometry';
+import { runSteps, SAMPLE_PLACES } from '@zb/geometry/internal';
+import { findSolid } from '@zb/shading/internal';
+import { hasMarks, Marks } from '../marks/marks';
+import { HAS_ALPHA } from '../opacity';
+import type { Subject } from '../subject';
+import { fragmentLists } from './fragments';
+
+export interface VisibilityOptions {
+  /** The least alpha at which a surface counts. */
+  readonly solidFrom: number;
+  /** Leaves out the instances that have one of these flags of opacity.ts. */
+  readonly without?: number;
+  /** Leaves out lines, points and section caps. */
+  readonly trianglesOnly?: boolean;
+}
+
+/** The solver owns the result until its next solve. */
+export async function solveVisibility(
+  subject: Subject,
+  solver: Solver,
+  view: View,
+  options: VisibilityOptions,
+): Promise<Visibility> {
+  const { prepared, pose, section, stored, sizes, signal } = subject;
+  const { solidFrom, without = 0, trianglesOnly } = options;
+  const { visibility } = await solver.solve({ ...view, hidden: pose.without(HAS_ALPHA | without) }, { signal });
+
+  const sampling = { top: 0, rows: view.height, places: SAMPLE_PLACES[1] };
+  const marks =
+    !trianglesOnly && hasMarks(prepared.faces)
+      ? new Marks(pose.scene, prepared.faces, view, sampling, sizes)
+      : undefined;
+  if (marks) await runSteps(marks.draw(visibility, pose.hidden), signal);
+  if (!trianglesOnly) section?.caps.paint(view, visibility);
+  if (!stored || !pose.shows(HAS_ALPHA, without)) return visibility;
+
+  const opaqueDepth = marks?.hidingDepth(visibility) ?? visibility.depth.slice();
+  for await (const lists of fragmentLists(
+    subject,
+    { ...view, hidden: pose.only(HAS_ALPHA, without) },
+    { opaqueDepth },
+    { count: 0 },
+  )) {
+    const solid = await findSolid(stored.kernel, view, lists, lists.addresses, solidFrom, signal);
+    const [fragmentIds, fragmentDepths] = lists.read();
+    const { ids, depth } = visibility;
+    for (let i = 0, pixel = lists.top * view.width; i < solid.length; i++, pixel++) {
+      if (solid[i] < 0) continue;
+      ids[pixel] = fragmentIds[solid[i]];
+      depth[pixel] = fragmentDepths[solid[i]];
+    }
+  }
+  return visibility;
+}

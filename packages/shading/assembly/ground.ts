@@ -1,0 +1,54 @@
+// A floor that is not seen, but for the shadow on it.
+
+import { Band } from './band';
+import { directRadiance, skyRadiance } from './occlusion';
+import { findOcclusion } from './shade';
+import {
+  add,
+  all,
+  div,
+  dot,
+  fourth,
+  luminance,
+  mul,
+  oneMinus,
+  root,
+  saturate,
+  scalar,
+  smoothstep,
+  sub,
+} from './vector';
+import { Workspace } from './workspace';
+
+/** A real floor would light the model, and the model the floor, so its darkest shadow is not black. */
+const DEPTH: f32 = 0.85;
+
+/** How much of the page a place in the picture keeps. */
+export function groundLight(band: Band, workspace: Workspace, x: f32, y: f32): v128 {
+  const face = workspace.face(workspace.geometry.groundId);
+  if (!face.isFront || !face.contains(x, y)) return all(1);
+  const surface = workspace.surface;
+  surface.place(face, x, y);
+
+  // It fades with distance, and towards the edges of the picture, which would otherwise cut it off.
+  const normal = surface.normal;
+  const outwards = sub(surface.position, mul(normal, dot(normal, surface.position)));
+  const camera = band.camera;
+  const edge = min(
+    min(x, f32(camera.width) - x) / f32(camera.width),
+    min(y, f32(camera.height) - y) / f32(camera.height),
+  );
+  const strength = mul(oneMinus(smoothstep(0.7, 2.2, root(dot(outwards, outwards)))), smoothstep(0, 0.06, all(edge)));
+  if (!scalar(strength)) return all(1);
+
+  const lighting = band.lighting;
+  const occlusion = workspace.occlusion;
+  findOcclusion(band, workspace, 0, occlusion);
+  const sky = skyRadiance(lighting, normal);
+  const whole = luminance(add(sky, directRadiance(lighting, surface.position, normal, null)));
+  const arriving = luminance(
+    add(mul(sky, fourth(occlusion.diffuse)), directRadiance(lighting, surface.position, normal, occlusion)),
+  );
+  const lost = saturate(div(sub(whole, arriving), add(whole, all(1e-9))));
+  return oneMinus(mul(lost, mul(strength, all(DEPTH))));
+}

@@ -1,0 +1,204 @@
+// Shadow maps: Williams, "Casting curved shadows on curved surfaces", 1978. A light with a size gets a penumbra that widens
+// with the distance to what blocks it: Fernando, "Percentage-closer soft shadows", 2005.
+
+import { SHADOW_TAPS } from '../src/layout';
+import { Matrix } from './camera';
+import { Lanes } from './lanes';
+import { at, firsts, gather, pairs, seconds, sizeOf } from './memory';
+import {
+  add,
+  all,
+  atLeast,
+  atMost,
+  div,
+  dot,
+  first,
+  fourth,
+  mix,
+  mul,
+  root,
+  saturate,
+  scalar,
+  second,
+  sub,
+  sumOfFour,
+  third,
+  toWhole,
+} from './vector';
+
+/** In texels: how far off its surface a point is tested, and how far behind a blocker it is wholly in shadow. */
+const NORMAL_OFFSET: f32 = 0.6;
+const RAMP: f32 = 1;
+
+/** A surface that is nearly edge-on to the light is taken to be at this cosine. */
+const MIN_COSINE: f32 = 0.15;
+
+/** @shared */
+@unmanaged
+export class ShadowMap {
+  /** To homogeneous texels, with the distance along the light's axis in z. */
+  toMap: Matrix;
+  /** That distance to the nearest surface, in f32. The outermost texels of a parallel map are empty. */
+  depths: usize;
+  width: i32;
+  height: i32;
+  /** The width of a texel: at unit distance, for a perspective map. */
+  texel: f32;
+  /** The tangent of the light's angular radius. */
+  spread: f32;
+  /** `Lanes` of four taps each in the unit disc, with their radii in z: dense in the middle, and then even. */
+  searchTaps: usize;
+  filterTaps: usize;
+
+  /** From the Z-buffer's depths, in the world's units and with 0 for the background. */
+  convertRows(from: usize, unit: f32, top: i32, bottom: i32): void {
+    for (let offset = usize(top) * this.width * 4; offset < usize(bottom) * this.width * 4; offset += 16) {
+      const depth = v128.load(from + offset);
+      v128.store(this.depths + offset, v128.bitselect(mul(depth, all(unit)), all(1e9), f32x4.gt(depth, all(0))));
+    }
+  }
+
+  /** How blocked four places are, filtered bilinearly. `depth` is the receiver's there, and `slope` its change with a texel across and down. */
+  @inline
+  private blocked(x: v128, y: v128, depth: v128, slope: v128, ramp: v128): v128 {
+    const across = atMost(atLeast(x, all(0)), all(f32(this.width) - 1.01));
+    const down = atMost(atLeast(y, all(0)), all(f32(this.height) - 1.01));
+    const column = f32x4.floor(across);
+    const row = f32x4.floor(down);
+    const offsets = i32x4.shl(toWhole(add(mul(row, all(f32(this.width))), column)), 2);
+    const a = this.depths + i32x4.extract_lane(offsets, 0);
+    const b = this.depths + i32x4.extract_lane(offsets, 1);
+    const c = this.depths + i32x4.extract_lane(offsets, 2);
+    const d = this.depths + i32x4.extract_lane(offsets, 3);
+    const rowBytes = this.width * 4;
+    const right = sub(across, column);
+    const lower = sub(down, row);
+    const corner = sub(depth, add(mul(first(slope), right), mul(second(slope), lower)));
+    const top = ShadowMap.blockedAlong(pairs(a, b), pairs(c, d), corner, first(slope), right, ramp);
+    const below = add(corner, second(slope));
+    const bottom = ShadowMap.blockedAlong(
+      pairs(a + rowBytes, b + rowBytes),
+      pairs(c + rowBytes, d + rowBytes),
+      below,
+      first(slope),
+      right,
+      ramp,
+    );
+    return mix(top, bottom, lower);
+  }
+
+  @inline
+  private static blockedAlong(ab: v128, cd: v128, depth: v128, slope: v128, right: v128, ramp: v128): v128 {
+    const left = saturate(mul(sub(depth, firsts(ab, cd)), ramp));
+    return mix(left, saturate(mul(sub(add(depth, slope), seconds(ab, cd)), ramp)), right);
+  }
+
+  @inline
+  private placeOf(origin: v128, normal: v128): v128 {
+    return this.toMap.point(add(origin, mul(normal, all(NORMAL_OFFSET * this.texel))));
+  }
+
+  /** The receiver's plane, as the change in depth with a texel across and down. */
+  @inline
+  private slopeOf(normal: v128): v128 {
+    const turned = this.toMap.direction(normal);
+    return div(mul(turned, all(this.texel * this.texel)), atLeast(f32x4.neg(third(turned)), all(MIN_COSINE)));
+  }
+
+  /** For a parallel map: whether one texel says that a point is in shadow. It errs at edges and where light grazes. */
+  @inline
+  seemsBlocked(position: v128, normal: v128): bool {
+    const place = this.toMap.point(add(position, mul(normal, all(1.5 * this.texel))));
+    const texel = toWhole(atMost(atLeast(place, all(0)), f32x4(f32(this.width - 1), f32(this.height - 1), 0, 0)));
+    const index = i32x4.extract_lane(texel, 1) * this.width + i32x4.extract_lane(texel, 0);
+    return load<f32>(this.depths + index * 4) < f32x4.extract_lane(place, 2);
+  }
+
+  /** For a parallel map: 1 where the light's centre is seen. */
+  sharpVisibility(origin: v128, normal: v128): f32 {
+    const place = this.placeOf(origin, normal);
+    const slope = this.slopeOf(normal);
+    const x = f32x4(-0.35, 0.35, -0.35, 0.35);
+    const y = f32x4(-0.35, -0.35, 0.35, 0.35);
+    const depth = add(third(place), add(mul(first(slope), x), mul(second(slope), y)));
+    const ramp = all(1 / (RAMP * this.texel));
+    return 1 - 0.25 * scalar(sumOfFour(this.blocked(add(first(place), x), add(second(place), y), depth, slope, ramp)));
+  }
+
+  /** For a parallel map: the share of the light's disc that is seen. */
+  visibility(origin: v128, normal: v128): f32 {
+    const place = this.placeOf(origin, normal);
+    const slope = this.slopeOf(normal);
+    const radius = this.penumbra(place, slope);
+    if (radius == 0) return 1;
+    const sharp = radius < 1.5 ? this.sharpVisibility(origin, normal) : 0;
+    if (radius <= 0.5) return sharp;
+
+    const ramp = all(1 / (RAMP * this.texel));
+    let sum = all(0);
+    for (let i = 0; i < SHADOW_TAPS / 4; i++) {
+      const taps = at<Lanes>(this.filterTaps, i);
+      const x = mul(taps.x, all(radius));
+      const y = mul(taps.y, all(radius));
+      // What lies far to the side and hardly above the plane is not in front of the light.
+      const clearance = mul(taps.z, all(0.15 * radius * this.texel));
+      const depth = sub(add(third(place), add(mul(first(slope), x), mul(second(slope), y))), clearance);
+      sum = add(sum, this.blocked(add(first(place), x), add(second(place), y), depth, slope, ramp));
+    }
+    const soft: f32 = 1 - scalar(sumOfFour(sum)) / f32(SHADOW_TAPS);
+    return radius < 1.5 ? sharp + (soft - sharp) * (radius - 0.5) : soft;
+  }
+
+  /** The radius of the penumbra in texels, or 0 if nothing blocks the light. */
+  @inline
+  private penumbra(place: v128, slope: v128): f32 {
+    const perDepth = this.spread / this.texel;
+    const reach = all(max<f32>(scalar(third(place)) * perDepth, 2));
+    let weights = all(0);
+    let radii = all(0);
+    for (let i = 0; i < SHADOW_TAPS / 4; i++) {
+      const taps = at<Lanes>(this.searchTaps, i);
+      const column = f32x4.nearest(add(first(place), mul(taps.x, reach)));
+      const row = f32x4.nearest(add(second(place), mul(taps.y, reach)));
+      const across = atMost(atLeast(column, all(0)), all(f32(this.width - 1)));
+      const down = atMost(atLeast(row, all(0)), all(f32(this.height - 1)));
+      const nearest = gather(this.depths, i32x4.shl(toWhole(add(mul(down, all(f32(this.width))), across)), 2));
+      const plane = add(mul(first(slope), sub(column, first(place))), mul(second(slope), sub(row, second(place))));
+      const isAbove = f32x4.gt(add(third(place), plane), nearest);
+      const radius = mul(atLeast(sub(third(place), nearest), all(0)), all(perDepth));
+      // A blocker counts if it is within the cone from the point to the light, and fades in at the cone's edge.
+      const within = saturate(sub(div(add(mul(radius, all(2)), all(5)), add(mul(taps.z, reach), all(0.5))), all(1.5)));
+      const weight = v128.and(mul(within, taps.w), isAbove);
+      weights = add(weights, weight);
+      radii = add(radii, mul(weight, radius));
+    }
+    const total = scalar(sumOfFour(weights));
+    return total > 0 ? max<f32>(scalar(sumOfFour(radii)) / total, 0.1) : 0;
+  }
+
+  /** For a perspective map. Returns −1 for a point outside it. */
+  lampVisibility(origin: v128, normal: v128, toLight: v128): f32 {
+    const distance = scalar(third(this.toMap.point(origin)));
+    if (!(distance > 0)) return -1;
+    // No plane is fitted here, so the point stands as far off as the filter reaches, times the sine.
+    const sine = scalar(root(saturate(sub(all(1), mul(dot(normal, toLight), dot(normal, toLight))))));
+    const texel = this.texel * distance;
+    const point = this.toMap.point(add(origin, mul(normal, all(texel * (NORMAL_OFFSET + 2 * sine)))));
+    const place = div(point, fourth(point));
+    const across = scalar(place);
+    const down = scalar(second(place));
+    if (!(across >= 1 && down >= 1 && across <= f32(this.width - 2) && down <= f32(this.height - 2))) return -1;
+    const x = add(first(place), f32x4(-0.35, 0.35, -0.35, 0.35));
+    const y = add(second(place), f32x4(-0.35, -0.35, 0.35, 0.35));
+    return 1 - 0.25 * scalar(sumOfFour(this.blocked(x, y, third(point), all(0), all(1 / (RAMP * texel)))));
+  }
+}
+
+/** A lamp inside the scene has a map for each side of a cube. What lies in none of its maps is lit. */
+export function lampVisibility(maps: usize, count: i32, origin: v128, normal: v128, toLight: v128): f32 {
+  for (let map = maps; map < maps + count * sizeOf<ShadowMap>(); map += sizeOf<ShadowMap>()) {
+    const visibility = changetype<ShadowMap>(map).lampVisibility(origin, normal, toLight);
+    if (visibility >= 0) return visibility;
+  }
+  return 1;
+}

@@ -1,0 +1,116 @@
+// Paints a tile from what each sample sees, shading each distinct id of a pixel once.
+
+import { TILE_HEIGHT, TILE_WIDTH } from '../src/layout';
+import { Band } from './band';
+import { groundLight } from './ground';
+import { lightQuad } from './light';
+import { resolveRow, storeRadiance } from './resolve';
+import { shade } from './shade';
+import { addFragments, placeAt, weightOf } from './transparency';
+import { add, all, mul } from './vector';
+import { Sums, Workspace } from './workspace';
+
+/** `left` and `top` count from the band's corner. */
+export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32): void {
+  const width = band.camera.width;
+  const columns = min(TILE_WIDTH, width - left);
+  const rows = min(TILE_HEIGHT, band.rows - top);
+  if (!band.radiance && !band.hasGround && isEmpty(band, top * width + left, columns, rows)) {
+    for (let row = 0; row < rows; row++)
+      fill(band.colors + usize((top + row) * width + left) * 4, columns, band.film.backgroundBytes);
+    return;
+  }
+
+  workspace.tile++;
+  const isCoarse =
+    band.film.isCoarse && band.samples == 1 && !band.fragments && !band.mask && !band.film.wireWidth && !band.hasGround;
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0, pixel = (top + row) * width + left; column < columns; column++, pixel++) {
+      if (isCoarse && twinOf(band, pixel, column, row, columns)) continue;
+      addPixel(band, workspace, workspace.sums(row * TILE_WIDTH + column), left + column, band.top + top + row, pixel);
+    }
+  }
+  if (workspace.quad.count) lightQuad(band.lighting, band.camera, workspace.quad);
+
+  for (let row = 0; row < rows; row++) {
+    const pixel = (top + row) * width + left;
+    for (let column = 0; isCoarse && column < columns; column++) {
+      const back = twinOf(band, pixel + column, column, row, columns);
+      if (back) workspace.sums(row * TILE_WIDTH + column).copy(workspace.sums(row * TILE_WIDTH + column - back));
+    }
+    for (let column = 0; band.mask && column < columns; column++) {
+      if (!load<u8>(band.mask + pixel + column)) workspace.sums(row * TILE_WIDTH + column).clear(all(1));
+    }
+    const sums = workspace.sums(row * TILE_WIDTH);
+    if (band.colors) resolveRow(band.film, workspace, sums, columns, band.colors + usize(pixel) * 4);
+    if (band.radiance)
+      storeRadiance(band.film, sums, columns, band.radiance + usize(top + row) * band.radianceRowBytes + left * 16);
+  }
+}
+
+function isEmpty(band: Band, first: i32, columns: i32, rows: i32): bool {
+  const fragments = band.fragments;
+  for (let row = 0, pixel = first; row < rows; row++, pixel += band.camera.width) {
+    if (fragments && load<u32>(fragments.starts + pixel * 4) != load<u32>(fragments.starts + (pixel + columns) * 4))
+      return false;
+    let ids = all(0);
+    const start = band.ids + usize(pixel) * band.samples * 4;
+    for (let offset = 0; offset < columns * band.samples * 4; offset += 16)
+      ids = v128.or(ids, v128.load(start + offset));
+    if (v128.any_true(ids)) return false;
+  }
+  return true;
+}
+
+function fill(address: usize, count: i32, value: u32): void {
+  let i = 0;
+  for (; i + 4 <= count; i += 4) v128.store(address + i * 4, i32x4.splat(value));
+  for (; i < count; i++) store<u32>(address + i * 4, value);
+}
+
+/** How many pixels of the tile back, in the same 2×2, the same face was shaded; or 0. */
+function twinOf(band: Band, pixel: i32, column: i32, row: i32, columns: i32): i32 {
+  const at = band.ids + usize(pixel) * 4;
+  const id = load<u32>(at);
+  const above = at - band.camera.width * 4;
+  if (column & 1 && load<u32>(at - 4) == id) return 1;
+  if (!(row & 1)) return 0;
+  if (load<u32>(above) == id) return TILE_WIDTH;
+  const aside = column & 1 ? -1 : 1;
+  return (column | 1) < columns && load<u32>(above + aside * 4) == id ? TILE_WIDTH - aside : 0;
+}
+
+/** The samples of a pixel that see a face. */
+function samplesOf(ids: usize, count: i32, id: u32): i32 {
+  const low = i32x4.bitmask(i32x4.eq(v128.load(ids), i32x4.splat(id)));
+  return count == 8 ? low | (i32x4.bitmask(i32x4.eq(v128.load(ids, 16), i32x4.splat(id))) << 4) : low;
+}
+
+function addPixel(band: Band, workspace: Workspace, sums: Sums, column: i32, row: i32, pixel: i32): void {
+  sums.clear(all(0));
+  const count = band.samples;
+  const fragments = band.fragments;
+  let waiting = (1 << count) - 1;
+  let isVeiled = false;
+  if (fragments && load<u32>(fragments.starts + pixel * 4) != load<u32>(fragments.starts + pixel * 4, 4)) {
+    waiting = addFragments(band, fragments, workspace, sums, column, row, pixel);
+    isVeiled = true;
+  }
+
+  const ids = band.ids + usize(pixel) * count * 4;
+  while (waiting) {
+    const id = load<u32>(ids + ctz(waiting) * 4);
+    const samples = samplesOf(ids, count, id) & waiting;
+    waiting ^= samples;
+    const weight = isVeiled ? weightOf(workspace, samples) : v128.load32_splat(band.centroids + samples * 16, 8);
+    if (id) {
+      placeAt(band, workspace, workspace.face(id), column, row, samples);
+      shade(band, workspace, sums, weight, -1);
+    } else {
+      sums.page = add(
+        sums.page,
+        band.hasGround ? mul(weight, groundLight(band, workspace, f32(column) + 0.5, f32(row) + 0.5)) : weight,
+      );
+    }
+  }
+}

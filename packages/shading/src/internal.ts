@@ -1,0 +1,23 @@
+// The steps of a picture, for the passes of `@zb/render`. They may change in any release.
+
+export { paintBackdrop } from './backdrop';
+export { MIN_BLURRING_ROUGHNESS } from './layout';
+export { lightingOf, type Lighting, type LightSource } from './light/lighting';
+export {
+  latticeWithin,
+  measureProbes,
+  probeStep,
+  rescaledProbes,
+  type Lattice,
+  type MeasuredProbes,
+} from './light/probes';
+export { shadowViews, storeShadow, type StoredShadow } from './light/shadow-maps';
+export { drawSky, type Sky } from './light/sky';
+export { bounceLight, storeLighting, type StoredLighting } from './light/store-lighting';
+export { checkStyle, lookOf, TONE_MAPS } from './options';
+export { paint, storeFilm, type FragmentLists, type Shot } from './paint';
+export { SHADING_MODES } from './scene/looks';
+export { spanning } from './scene/planes';
+export { StoredScene, type Look } from './scene/stored-scene';
+export { shadingSpace, storeCamera, type ShadingSpace } from './space';
+export { findNormals, findSolid } from './surfaces';

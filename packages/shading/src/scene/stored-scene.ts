@@ -1,0 +1,177 @@
+import { FaceIndex, type Instance, type Material, type Mesh, type Scene } from '@zb/geometry';
+import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
+import type { Mat4, Vec3 } from '@zb/math';
+import type { Device } from '@zb/runtime';
+import { Batch, Geometry, Job } from '../generated/structs';
+import { Kernel } from '../kernel';
+import { srgbTables } from '../srgb';
+import { storeStructs, writeStruct } from '../structs';
+import { CAP_COLORS, inMode, PLAIN_COLOR, type ShadingMode } from './looks';
+import { MaterialStore } from './materials';
+import { deriveNormals, onlyCounts } from './smoothing';
+
+export interface Look {
+  readonly shading: ShadingMode;
+  /** Keeps the normals of unlit surfaces too, for a normal map. */
+  readonly keepNormals?: boolean;
+  /** Linear, for surfaces that have no colour. */
+  readonly plainColor?: Vec3;
+}
+
+/** One triangle serves for every cap, and for the ground. It holds the unit circle about the origin. */
+const PLANE_MESH: Mesh = { positions: Float32Array.of(-2, -1, 0, 2, -1, 0, 0, 3, 0), indices: Uint32Array.of(0, 1, 2) };
+const NO_MATERIAL: Material = {};
+
+/** A scene in a device's heap, as the shading kernel reads it. Its arrays are the ones that the Z-buffer has. */
+export class StoredScene {
+  readonly kernel: Kernel;
+  readonly faces: FaceIndex;
+  /** Whether any surface takes light, and whether any has sheen. */
+  isLit = false;
+  hasSheen = false;
+  private readonly materials: MaterialStore;
+  private readonly transforms: number;
+  private readonly retained = new Map<ArrayBufferView, number>();
+  private readonly derivedNormals = new Map<Mesh, number>();
+  private readonly looks = new Map<Material, Material>();
+  /** For each mesh and material, the batches of its points, lines and triangles. */
+  private readonly batches = new Map<Mesh, Map<Material, number[]>>();
+  private placed: readonly Instance[] | undefined;
+
+  static async create(device: Device, scene: Scene, look: Look, signal?: AbortSignal): Promise<StoredScene> {
+    const stored = new StoredScene(device, scene, look);
+    try {
+      await runSteps(stored.store(), signal);
+      for (const mipmap of stored.materials.mipmaps) await mipmap.build(stored.kernel, signal);
+      return stored;
+    } catch (error) {
+      stored.dispose();
+      throw error;
+    }
+  }
+
+  private constructor(
+    readonly device: Device,
+    private readonly scene: Scene,
+    readonly look: Look,
+  ) {
+    this.kernel = new Kernel(device);
+    this.faces = new FaceIndex(scene);
+    this.materials = new MaterialStore(this.kernel);
+    this.transforms = this.kernel.arena.allocate((scene.instances.length + 2) * 16 * 8);
+  }
+
+  /** Puts the instances where these stand, and the planes of the caps and of the ground where they are given. */
+  place(instances: readonly Instance[], caps?: Mat4, ground?: Mat4): void {
+    const transforms = new Float64Array(this.device.heap.buffer, this.transforms, (instances.length + 2) * 16);
+    if (instances !== this.placed) instances.forEach(({ transform }, i) => transforms.set(transform, 16 * i));
+    this.placed = instances;
+    if (caps) transforms.set(caps, 16 * instances.length);
+    if (ground) transforms.set(ground, 16 * instances.length + 16);
+  }
+
+  dispose(): void {
+    for (const mipmap of this.materials.mipmaps.splice(0)) mipmap.release();
+    for (const [array, address] of this.retained) if (address) this.device.release(array);
+    this.retained.clear();
+    this.kernel.arena.free();
+  }
+
+  private *store(): Steps {
+    const { arena, job } = this.kernel;
+    const { instances, objects } = this.scene;
+    const { firstIds, firstCapId } = this.faces;
+    // Deriving comes first, so that its working memory is given up before more is copied.
+    for (const { mesh, material } of instances) {
+      if (this.derivedNormals.has(mesh) || !this.usesNormals(mesh, this.lookOf(material), 3)) continue;
+      this.derivedNormals.set(mesh, mesh.indices.length && lacksNormals(mesh) ? yield* deriveNormals(mesh, arena) : 0);
+      yield;
+    }
+
+    const count = instances.length;
+    const batches = new Uint32Array(3 * count + 2);
+    yield* inPieces(3 * count, (start, end) => {
+      for (let i = start; i < end; i++) {
+        if (firstIds[i + 1] > firstIds[i]) batches[i] = this.batchOf(instances[i % count], 3 - Math.floor(i / count));
+      }
+    });
+    const palette = arena.store(new Float32Array(CAP_COLORS.flatMap((color) => [...color, 1])));
+    batches[3 * count] = this.storeBatch(PLANE_MESH, NO_MATERIAL, 3);
+    writeStruct(arena.heap, Batch, batches[3 * count], { palette, paletteSize: CAP_COLORS.length });
+    batches[3 * count + 1] = this.storeBatch(PLANE_MESH, NO_MATERIAL, 3, false);
+
+    const geometry = storeStructs(arena, Geometry, {
+      instances: count,
+      firstIds: arena.store(firstIds, Uint32Array.of(firstCapId + objects.length)),
+      batches: arena.store(batches),
+      transforms: this.transforms,
+      srgb: this.retain(srgbTables()),
+    });
+    writeStruct(arena.heap, Job, job, { geometry });
+  }
+
+  private lookOf(material = NO_MATERIAL): Material {
+    const look = this.looks.get(material) ?? inMode(material, this.look.shading);
+    this.looks.set(material, look);
+    return look;
+  }
+
+  private usesNormals(mesh: Mesh, { unlit }: Material, corners: number): boolean {
+    return (this.look.keepNormals || !unlit) && (corners < 3 || (this.look.shading !== 'flat' && !mesh.flat));
+  }
+
+  private batchOf({ mesh, material = NO_MATERIAL }: Instance, corners: number): number {
+    const ofMesh = this.batches.get(mesh) ?? new Map<Material, number[]>();
+    const batches = ofMesh.get(material) ?? [];
+    if (!batches.length) this.batches.set(mesh, ofMesh.set(material, batches));
+    return (batches[corners] ??= this.storeBatch(mesh, material, corners));
+  }
+
+  private storeBatch(mesh: Mesh, material: Material, corners: number, mayBeUnlit = true): number {
+    const { arena } = this.kernel;
+    const look = this.lookOf(material);
+    const { address, hasColorMap, needsTangents, tangentTexture } = this.materials.add(look, mesh);
+    const colors = this.look.shading === 'clay' ? undefined : mesh.colors;
+    const isTinted = colors !== undefined || hasColorMap;
+    // Light needs a normal, so a line or point that has none shows the colour that it was given.
+    const isBare = corners < 3 && !mesh.normals && (isTinted || look.color !== undefined);
+    const usesNormals = this.usesNormals(mesh, look, corners);
+    const indices = [mesh.points, mesh.lines, mesh.indices][corners - 1] as Uint32Array;
+    if (!this.retained.has(indices) && onlyCounts(indices)) this.retained.set(indices, 0);
+    const isUnlit = look.unlit === true || isBare;
+    if (mesh !== PLANE_MESH) this.isLit ||= !isUnlit;
+    this.hasSheen ||= look.sheenColor !== undefined;
+    const isMapped = needsTangents || Object.keys(look).some((name) => name.endsWith('Map'));
+
+    return storeStructs(arena, Batch, {
+      color: [...(look.color ?? (isTinted ? [1, 1, 1] : (this.look.plainColor ?? PLAIN_COLOR))), look.alpha ?? 1],
+      corners,
+      indices: this.retain(indices),
+      positions: this.retain(mesh.positions),
+      normals: usesNormals ? this.retain(mesh.normals) : 0,
+      derivedNormals: usesNormals && corners === 3 ? this.derivedNormals.get(mesh) : 0,
+      colors: this.retain(colors),
+      alphas: this.retain(mesh.alphas),
+      tangents: needsTangents ? this.retain(mesh.tangents) : 0,
+      uvSets: isMapped && mesh.uvs ? arena.store(Uint32Array.from(mesh.uvs, (uvs) => this.retain(uvs))) : 0,
+      material: address,
+      tangentTexture,
+      needsTangents,
+      isUnlit: mayBeUnlit && isUnlit,
+    });
+  }
+
+  /** The address of an array, which stays in the heap for as long as the scene does. */
+  retain(array: ArrayBufferView | undefined): number {
+    if (!array) return 0;
+    const address = this.retained.get(array) ?? this.device.retain(array);
+    this.retained.set(array, address);
+    return address;
+  }
+}
+
+function lacksNormals({ normals }: Mesh): boolean {
+  for (let i = 0; normals && i < normals.length; i += 3)
+    if (!(normals[i] || normals[i + 1] || normals[i + 2])) return true;
+  return !normals;
+}
