@@ -35,10 +35,17 @@ export async function checkSignal(signal: AbortSignal | undefined): Promise<void
 }
 
 export async function runSteps<Result>(steps: Steps<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  for (;;) {
+  for (let nextCheck = 0; ;) {
     const step = steps.next();
     if (step.done) return step.value;
-    if (signal) await checkSignal(signal);
+    // Steps may be short, and awaiting each would cost more than they do.
+    if (!signal || (!signal.aborted && performance.now() < nextCheck)) continue;
+    await checkSignal(signal).catch((error: unknown) => {
+      // Runs its `finally` blocks.
+      steps.return(undefined as Result);
+      throw error;
+    });
+    nextCheck = performance.now() + 1;
   }
 }
 

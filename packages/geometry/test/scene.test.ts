@@ -147,3 +147,17 @@ test.each([
 ])('a material with %j is refused', (material, message) => {
   expect(() => zb.createScene([{ mesh: zb.box(), material }])).toThrow(message);
 });
+
+test('the bounds of a large, turned mesh are those of its used vertices, to the last bit', () => {
+  const { positions, indices } = zb.builtInScene('knot', 4000).instances[0].mesh;
+  const m = [0.3, -0.5, 0.8, 0, -0.9, 0.1, 0.4, 0, 0.2, 0.7, -0.6, 0, 5, 6, 7, 1];
+  const used = indices.subarray(300, 6000);
+  const bounds = zb.sceneBounds(zb.createScene([{ mesh: { positions, indices: used }, transform: m }]));
+  for (const row of [0, 1, 2]) {
+    const values = Array.from(
+      used,
+      (i) => [0, 1, 2].reduce((sum, axis) => sum + m[row + 4 * axis] * positions[3 * i + axis], 0) + m[row + 12],
+    );
+    expect([bounds.min[row], bounds.max[row]]).toEqual([Math.min(...values), Math.max(...values)]);
+  }
+});

@@ -89,3 +89,5 @@ export function testSpheres(frame: Frame, count: i32, wereFloat32: bool): void {
     store<bool>(frame.at(ANSWERS) + i, isVisible);
   }
 }
+
+export * from '@zb/rasterizer/assembly/clustering';

@@ -53,7 +53,7 @@ export class OcclusionBuffer {
     this.kernel = startKernel(this.heap);
     this.frame = this.heap.allocate(this.kernel.frameBytes(width, height));
     this.kernel.createFrame(this.frame, width, height);
-    this.store = new OccluderStore(this.heap, () => this.kernel.flush(this.frame));
+    this.store = new OccluderStore(this.heap, this.kernel, () => this.kernel.flush(this.frame));
     this.takeViews();
   }
 

@@ -1,8 +1,9 @@
+import type { ClusteringKernel } from '@zb/rasterizer';
 import { loadKernel, type Heap } from '@zb/runtime';
 import { occlusionKernel } from './generated/kernels';
 
 /** The exports of assembly/index.ts. */
-export interface Kernel {
+export interface Kernel extends ClusteringKernel {
   frameBytes(width: number, height: number): number;
   createFrame(frame: number, width: number, height: number): void;
   begin(frame: number, zeroToOne: number, reversed: number): number;

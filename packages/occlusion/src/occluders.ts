@@ -1,6 +1,6 @@
 import { createScene, type MeshArrays } from '@zb/geometry';
 import { runStepsSync } from '@zb/geometry/internal';
-import { groupTriangles, storeClusters } from '@zb/rasterizer';
+import { storeClusters, type ClusteringKernel } from '@zb/rasterizer';
 import { Arena, type Heap } from '@zb/runtime';
 
 export type OccluderMesh = Pick<MeshArrays, 'positions' | 'indices'>;
@@ -31,13 +31,14 @@ export class StoredOccluder implements Occluder {
 export class OccluderStore {
   constructor(
     private readonly heap: Heap,
+    private readonly kernel: ClusteringKernel,
     private readonly beforeFreeing: () => void,
   ) {}
 
   add({ positions, indices }: OccluderMesh): StoredOccluder {
     const [{ mesh, transform }] = createScene([{ name: 'occluder', mesh: { positions, indices } }]).instances;
     const arena = new Arena(this.heap);
-    const { address, count } = runStepsSync(storeClusters(arena, mesh, runStepsSync(groupTriangles(mesh))));
+    const { address, count } = runStepsSync(storeClusters(arena, this.kernel, mesh));
     const origin = [transform[12], transform[13], transform[14]];
     return new StoredOccluder(this, address, arena, count, origin.some(Boolean) ? origin : undefined);
   }

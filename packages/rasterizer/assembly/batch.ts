@@ -1,7 +1,16 @@
 // Triangle setup, four triangles at a time. A batch holds each field as an array with a lane for each triangle, so a
 // triangle's address is the batch's plus four times its lane.
 
-import { HALF_PIXEL, highHalves, interleaveHigh, interleaveLow, lowHalves, SUBPIXEL_BITS, SUBPIXELS } from './simd';
+import {
+  HALF_PIXEL,
+  highHalves,
+  interleaveHigh,
+  interleaveLow,
+  lowHalves,
+  STAMP,
+  SUBPIXEL_BITS,
+  SUBPIXELS,
+} from './simd';
 import { NEEDS_CLIPPING, OUT_OF_SIGHT } from './vertices';
 
 /** Setting up many before drawing any keeps the divisions out of the way of the loops' branches. */
@@ -44,9 +53,12 @@ export const STEP_Y = 3 * FIELD;
 export const FIRST_VALUE = 4 * FIELD;
 export const BATCH_BYTES = EDGE_2 + EDGE_BYTES;
 
-/** A triangle no wider or taller than this many subpixels is drawn stamp by stamp. Up to 2^14, its edges fit i32. */
-const SMALL_SIZE = 24 * SUBPIXELS;
-const SMALL_MULTISAMPLED_SIZE = 12 * SUBPIXELS;
+/**
+ * A small triangle is drawn by visiting every stamp of its box. It is narrower and lower than this, so that its edges
+ * fit i32 and its box a region, and has fewer stamps than would repay sorting out blocks.
+ */
+const SMALL_SIZE = 56 * SUBPIXELS;
+const SMALL_STAMPS = 125;
 
 /** `Batch.setUp` returns a bit for each lane at each of these places. */
 export const TO_DRAW = 0;
@@ -140,7 +152,11 @@ export class Batch {
     if (!(toDraw | i32(mayClip))) return 0;
 
     const size = i32x4.max_s(i32x4.sub(maxX, minX), i32x4.sub(maxY, minY));
-    const isSmall = i32x4.bitmask(i32x4.gt_s(i32x4.splat(multisamples ? SMALL_MULTISAMPLED_SIZE : SMALL_SIZE), size));
+    const stampWidth = multisamples ? 1 : STAMP;
+    const boxArea = i32x4.mul(i32x4.add(i32x4.sub(right, left), i32x4.splat(stampWidth)), i32x4.sub(bottom, top));
+    const isSmall = i32x4.bitmask(
+      v128.and(i32x4.gt_s(i32x4.splat(SMALL_SIZE), size), i32x4.gt_s(i32x4.splat(SMALL_STAMPS * stampWidth), boxArea)),
+    );
     v128.store(batch, left, LEFT);
     v128.store(batch, top, TOP);
     v128.store(batch, right, RIGHT);

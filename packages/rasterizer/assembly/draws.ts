@@ -1,15 +1,13 @@
 // A draw is one cluster of one instance, with what its box says about where it can show.
 
-import { CLUSTER_MAX, CLUSTER_MIN } from '../src/layout';
-import { intersect, isEmpty, lowHalves, SUBPIXEL_BITS, SUBPIXELS } from './simd';
+import { CLUSTER_MAX, CLUSTER_MIN, PLACEMENT_CLIP_PLANE } from '../src/layout';
+import { highHalves, intersect, isEmpty, lowHalves, SUBPIXEL_BITS, SUBPIXELS } from './simd';
 import {
-  clipPlaneDistance,
   coordinate,
   GUARD_BAND,
   lowerLimits,
   OUT_OF_SIGHT,
   outcode,
-  reciprocalW,
   snap,
   transform,
   upperLimits,
@@ -37,26 +35,45 @@ export class Draw {
   /** Fills in the fields from `placement` and `cluster`. Returns false if nothing of it can show in `picture`. */
   measure(picture: v128, reversed: bool, sampleReach: i32 = 0): bool {
     const placement = this.placement;
-    let leastXy = f64x2.splat(Infinity);
-    let greatestXy = f64x2.neg(leastXy);
-    let leastZw = leastXy;
-    let greatestZw = greatestXy;
-    let cutAway = 0;
-    for (let corner = 0; corner < 8; corner++) {
-      const x = this.corner(corner, 0);
-      const y = this.corner(corner, 1);
-      const z = this.corner(corner, 2);
-      const zw = transform(placement + ZW, x, y, z);
-      const scale = reciprocalW(zw);
-      const place = f64x2.mul(transform(placement + XY, x, y, z), scale);
-      const depthAndW = v128.shuffle<f64>(f64x2.mul(zw, scale), zw, 0, 3);
-      leastXy = f64x2.pmin(leastXy, place);
-      greatestXy = f64x2.pmax(greatestXy, place);
-      leastZw = f64x2.pmin(leastZw, depthAndW);
-      greatestZw = f64x2.pmax(greatestZw, depthAndW);
-      cutAway += i32(!(clipPlaneDistance(placement, x, y, z) <= 0));
+    const xs = this.extent(0);
+    const ys = this.extent(1);
+    const zs = this.extent(2);
+    const cutAway = leastAndGreatest(placement + PLACEMENT_CLIP_PLANE, xs, ys, zs);
+    if (!(f64x2.extract_lane(cutAway, 0) <= 0)) return false;
+
+    // Two corners at a time, which differ in x. Each vector holds one coordinate of both.
+    let leastX = f64x2.splat(Infinity);
+    let leastY = leastX;
+    let leastZ = leastX;
+    let leastW = leastX;
+    let greatestX = f64x2.neg(leastX);
+    let greatestY = greatestX;
+    let greatestZ = greatestX;
+    let greatestW = greatestX;
+    for (let pair = 0; pair < 4; pair++) {
+      const y = this.corner(pair << 1, 1);
+      const z = this.corner(pair << 1, 2);
+      const xy = transformYz(placement + XY, y, z);
+      const zw = transformYz(placement + ZW, y, z);
+      const w = addX(placement + ZW + 8, xs, highHalves(zw, zw));
+      const scale = f64x2.div(f64x2.splat(1), w);
+      const across = f64x2.mul(addX(placement + XY, xs, lowHalves(xy, xy)), scale);
+      const down = f64x2.mul(addX(placement + XY + 8, xs, highHalves(xy, xy)), scale);
+      const depth = f64x2.mul(addX(placement + ZW, xs, lowHalves(zw, zw)), scale);
+      leastX = f64x2.pmin(leastX, across);
+      greatestX = f64x2.pmax(greatestX, across);
+      leastY = f64x2.pmin(leastY, down);
+      greatestY = f64x2.pmax(greatestY, down);
+      leastZ = f64x2.pmin(leastZ, depth);
+      greatestZ = f64x2.pmax(greatestZ, depth);
+      leastW = f64x2.pmin(leastW, w);
+      greatestW = f64x2.pmax(greatestW, w);
     }
-    if (cutAway == 8 || f64x2.extract_lane(greatestZw, 1) < 0) return false;
+    const leastXy = f64x2.pmin(lowHalves(leastX, leastY), highHalves(leastX, leastY));
+    const leastZw = f64x2.pmin(lowHalves(leastZ, leastW), highHalves(leastZ, leastW));
+    const greatestXy = f64x2.pmax(lowHalves(greatestX, greatestY), highHalves(greatestX, greatestY));
+    const greatestZw = f64x2.pmax(lowHalves(greatestZ, greatestW), highHalves(greatestZ, greatestW));
+    if (f64x2.extract_lane(greatestZw, 1) < 0) return false;
 
     this.isUnbounded = !(f64x2.extract_lane(leastZw, 1) > 0);
     if (this.isUnbounded) {
@@ -69,7 +86,7 @@ export class Draw {
     const greatest = f64x2.extract_lane(greatestZw, 0) * (1 + DEPTH_SLACK) + DEPTH_FLOOR;
     const reach = f64x2.pmax(greatestXy, f64x2.neg(leastXy));
     const isInGuardBand = i64x2.all_true(f64x2.lt(reach, f64x2.splat(GUARD_BAND - SUBPIXELS)));
-    this.mayClip = cutAway > 0 || !(least > 0 && greatest < 1 && isInGuardBand);
+    this.mayClip = !(f64x2.extract_lane(cutAway, 1) <= 0) || !(least > 0 && greatest < 1 && isInGuardBand);
     this.rectangle = intersect(
       picture,
       lowHalves(
@@ -96,10 +113,41 @@ export class Draw {
     return !common;
   }
 
+  /** The least and greatest of one coordinate. */
+  @inline
+  private extent(axis: i32): v128 {
+    const least = v128.load32_zero(this.cluster + axis * 4, CLUSTER_MIN);
+    return f64x2.promote_low_f32x4(v128.load32_lane(this.cluster + axis * 4, least, 1, CLUSTER_MAX));
+  }
+
   @inline
   private corner(corner: i32, axis: i32): v128 {
     return coordinate(this.cluster + select(CLUSTER_MAX, CLUSTER_MIN, (corner >> axis) & 1), axis);
   }
+}
+
+/** Two rows of a matrix times a position, but for its x. */
+function transformYz(rows: usize, y: v128, z: v128): v128 {
+  return f64x2.add(
+    f64x2.add(f64x2.mul(v128.load(rows, 32), y), f64x2.mul(v128.load(rows, 64), z)),
+    v128.load(rows, 96),
+  );
+}
+
+function addX(row: usize, xs: v128, rest: v128): v128 {
+  return f64x2.add(f64x2.mul(v128.load64_splat(row), xs), rest);
+}
+
+/** Of a box's distances from a plane, added up in the order of `clipPlaneDistance`, so that no vertex's lies outside. */
+function leastAndGreatest(plane: usize, xs: v128, ys: v128, zs: v128): v128 {
+  const sum = f64x2.add(orderedProducts(plane, xs), orderedProducts(plane + 8, ys));
+  return f64x2.add(f64x2.add(sum, orderedProducts(plane + 16, zs)), v128.load64_splat(plane + 24));
+}
+
+function orderedProducts(factor: usize, extent: v128): v128 {
+  const products = f64x2.mul(v128.load64_splat(factor), extent);
+  const swapped = v128.shuffle<f64>(products, products, 1, 0);
+  return lowHalves(f64x2.pmin(products, swapped), f64x2.pmax(products, swapped));
 }
 
 /** The pixel column and row of a place, after `nudge` subpixels that round it to a centre with one to spare. */

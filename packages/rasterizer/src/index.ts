@@ -1,4 +1,3 @@
-export { storeClusters, type Clusters } from './clusters';
+export { storeClusters, type ClusteringKernel, type Clusters } from './clusters';
 export * from './layout';
 export { Placements } from './placements';
-export { groupTriangles } from './spatial-order';

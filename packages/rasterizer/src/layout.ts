@@ -41,3 +41,13 @@ export const VIEW_TO_SCREEN = 0;
 export const VIEW_CLIP_PLANE = 128;
 export const VIEW_CULLED = 160;
 export const VIEW_BYTES = 192;
+
+/** While a mesh is cut into clusters, each triangle has an entry: its u32 Morton code, and its u32 number. */
+export const ENTRY_BYTES = 8;
+
+/** A code is sorted by three digits of this many bits. */
+export const CODE_DIGIT_BITS = 11;
+export const CODE_DIGITS = 3;
+
+/** The most that a cluster's own arrays take: a number and three corners for each triangle, and a position for each corner. */
+export const MAX_CLUSTER_DATA_BYTES = CLUSTER_TRIANGLES * (4 + 3 * 2 + 3 * 12) + 32;

@@ -5,6 +5,7 @@ import { DRAW_BYTES, prepareScratch, setSamples, SORT_SCRATCH_BYTES, sortDraws }
 import { Job, Progress, PROGRESS, SCRATCH, WORKSPACE_BYTES } from './job';
 import { Tile } from './tile';
 
+export * from '@zb/rasterizer/assembly/clustering';
 export { drawTiles } from './draw';
 export { listDraws } from './list';
 
@@ -68,7 +69,7 @@ export function setBand(
   }
 }
 
-/** Comes after `setBand`. Each array holds only the band, and all but `ids` may be 0. */
+/** Comes after `setBand`. Each array holds only the band. `mask` and `hidden` may be 0, and when multisampling `depths` too. */
 export function setArrays(job: Job, ids: usize, depths: usize, mask: usize, hidden: usize): void {
   const pixelsAbove = usize(i32x4.extract_lane(job.band, 1) * (i32x4.extract_lane(job.band, 2) + 1));
   job.ids = ids - pixelsAbove * job.sampleCount * 4;

@@ -29,21 +29,19 @@ export const PLANAR = TOUCHED + SET_BYTES;
 
 export const PLANE_BYTES = 32;
 export const PLANES = (PLANAR + SET_BYTES + 63) & -64;
-/** For each block that has a plane, the key of its nearest sample. */
-export const PLANE_NEAREST = PLANES + BLOCKS * PLANE_BYTES;
-export const TILE_BYTES = PLANE_NEAREST + BLOCKS * 4;
+export const TILE_BYTES = PLANES + BLOCKS * PLANE_BYTES;
 
-/** A triangle that covers a whole block, in place of its samples. The fields are as in a batch. */
+/** A triangle that covers a whole block, in place of its samples. Its depth there needs no clamping. */
 @unmanaged
 export class BlockPlane {
   depth: f32;
   perX: f32;
   perY: f32;
   id: i32;
-  least: i32;
-  greatest: i32;
   anchorX: i32;
   anchorY: i32;
+  /** The key of its nearest sample. */
+  nearest: i32;
 }
 
 /** Two samples whose key and id are 0. */

@@ -24,6 +24,7 @@ import {
   interleaveHigh,
   interleaveLow,
   LEAST_DEPTH,
+  lowHalves,
   ROW_TERMS,
   spread,
   STAMP,
@@ -33,11 +34,11 @@ import {
 import { TILE_HEIGHT } from '../../src/tuned/layout';
 import {
   BLOCK_ROWS,
+  BlockPlane,
   clearSamples,
   FARTHEST,
   PLANAR,
   PLANE_BYTES,
-  PLANE_NEAREST,
   PLANES,
   ROW_BYTES,
   SAMPLE_BYTES,
@@ -199,36 +200,33 @@ export class Tile<Format, Sampling> {
       load<i32>(triangle, DEPTH_PER_Y),
       id,
     );
-    const limits = i32x4(
-      load<i32>(triangle, LEAST_DEPTH),
-      load<i32>(triangle, GREATEST_DEPTH),
-      load<i32>(triangle, EDGE_0 + START_X),
-      load<i32>(triangle, EDGE_0 + START_Y),
-    );
+    const anchor = i32x4(load<i32>(triangle, EDGE_0 + START_X), load<i32>(triangle, EDGE_0 + START_Y), 0, 0);
     const base = changetype<usize>(this);
     const firstBlock = this.blockAt(x, y);
     const planar = v128.load(this.columnAt(x), PLANAR);
     const hadPlane = this.inRegion(planar, y);
-    v128.store(this.columnAt(x), v128.or(planar, this.inSet(blocks, y)), PLANAR);
 
     let others: u64 = 0;
-    for (; blocks; blocks &= blocks - 1) {
-      const index = i32(ctz(blocks));
+    for (let rest = blocks; rest; rest &= rest - 1) {
+      const index = i32(ctz(rest));
       const rows = nearAndFar(scratch + ROW_TERMS + (index & 7) * BLOCK * 4, nearY);
-      const columns = f32x4.add(nearAndFar(scratch + COLUMN_TERMS + (index & -BLOCK) * 4, nearX), toSamples);
-      const keys = this.keyOf(fragmentDepth(rows, columns, least, greatest));
+      let columns = nearAndFar(scratch + COLUMN_TERMS + (index & -BLOCK) * 4, nearX);
+      if (isVector<Sampling>()) columns = f32x4.add(columns, toSamples);
+      const depths = fragmentDepth(rows, columns, least, greatest);
+      const isClamped = i64x2.extract_lane(v128.xor(depths, f32x4.add(rows, columns)), 0) != 0;
+      const keys = this.keyOf(depths);
       const farthest = i32x4.extract_lane(keys, 1);
       const block = firstBlock + (index >> 3) * BLOCK_ROWS + (index & 7);
-      const entry = base + block * 4;
-      if ((hadPlane >> index) & 1 && farthest <= load<i32>(entry, PLANE_NEAREST)) {
-        others |= blocks & (0 - blocks);
+      const plane = base + PLANES + block * PLANE_BYTES;
+      if (isClamped || farthest <= (changetype<BlockPlane>(plane).nearest & -i32((hadPlane >> index) & 1))) {
+        others |= rest & (0 - rest);
         continue;
       }
-      store<i32>(entry, i32x4.extract_lane(keys, 0), PLANE_NEAREST);
-      store<i32>(entry, max(load<i32>(entry, FARTHEST), farthest), FARTHEST);
-      v128.store(base + block * PLANE_BYTES, slopes, PLANES);
-      v128.store(base + block * PLANE_BYTES, limits, PLANES + 16);
+      store<i32>(base + block * 4, max(load<i32>(base + block * 4, FARTHEST), farthest), FARTHEST);
+      v128.store(plane, slopes);
+      v128.store(plane, lowHalves(anchor, keys), 16);
     }
+    v128.store(this.columnAt(x), v128.or(planar, this.inSet(blocks ^ others, y)), PLANAR);
     return others;
   }
 

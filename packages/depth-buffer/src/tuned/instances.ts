@@ -45,7 +45,7 @@ export class Instances {
     this.viewRecord = arena.heap.lastingView(Float64Array, this.viewAddress, VIEW_BYTES / 8);
   }
 
-  *setMeshes(stored: ReadonlyMap<Mesh, Clusters>): Steps {
+  *store(stored: ReadonlyMap<Mesh, Clusters>): Steps {
     let firstId = 1;
     yield* inPieces(this.instances.length, (start, end) => {
       const firstClusters = new Uint32Array(this.arena.heap.buffer, this.firstClusters, end + 1);
@@ -56,6 +56,7 @@ export class Instances {
         firstId += mesh.indices.length / 3;
         firstClusters[i + 1] = this.clusterCount += clusters.count;
       }
+      this.setTransforms(undefined, start, end);
     });
   }
 
@@ -67,10 +68,11 @@ export class Instances {
     KINDS.forEach((instance, kind) => (record[VIEW_CULLED / 8 + kind] = culledWinding(view, instance)));
   }
 
-  setTransforms(transforms?: View['transforms']): void {
+  private setTransforms(transforms: View['transforms'], start = 0, end = this.instances.length): void {
     const { instances } = this;
     const records = new Float64Array(this.arena.heap.buffer, this.address, (instances.length * INSTANCE_BYTES) / 8);
-    for (let i = 0, record = 0; i < instances.length; i++, record += INSTANCE_BYTES / 8) {
+    for (let i = start; i < end; i++) {
+      const record = (i * INSTANCE_BYTES) / 8;
       const transform = transforms?.[i] ?? instances[i].transform;
       for (let at = 0; at < 16; at++) records[record + INSTANCE_TRANSFORM / 8 + at] = transform[at];
       const isSingleSided = culledFaces('auto', instances[i]) === 'back';

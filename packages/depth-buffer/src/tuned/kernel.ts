@@ -1,8 +1,9 @@
+import type { ClusteringKernel } from '@zb/rasterizer';
 import type { Device, LoadedKernel } from '@zb/runtime';
 import { sharedZBufferKernel, zBufferKernel } from '../generated/kernels';
 
 /** The exports of assembly/z-buffer/index.ts. */
-export interface Kernel {
+export interface Kernel extends ClusteringKernel {
   jobBytes(clusters: number, threads: number): number;
   createJob(job: number, clusters: number, threads: number, reversed: boolean, levels: number): void;
   setInstances(

@@ -1,6 +1,6 @@
 import type { Counters, Mesh, Scene, Solution, View } from '@zb/geometry';
 import type { SampleOptions, Samples, Steps, Stop } from '@zb/geometry/internal';
-import { groupTriangles, storeClusters, type Clusters } from '@zb/rasterizer';
+import { storeClusters, type Clusters } from '@zb/rasterizer';
 import { Arena, type Device, type LoadedKernel } from '@zb/runtime';
 import { distanceTerms, type DepthEncoding } from '../format';
 import { Instances } from './instances';
@@ -40,12 +40,11 @@ export class TiledZBuffer {
     const { exports } = this.kernel;
     const stored = new Map<Mesh, Clusters>();
     for (const { mesh } of scene.instances) {
-      if (!stored.has(mesh)) stored.set(mesh, yield* storeClusters(arena, mesh, yield* groupTriangles(mesh)));
+      if (!stored.has(mesh)) stored.set(mesh, yield* storeClusters(arena, exports, mesh, device));
       this.triangles += mesh.indices.length / 3;
     }
     const instances = (this.instances = new Instances(arena, scene.instances));
-    yield* instances.setMeshes(stored);
-    instances.setTransforms();
+    yield* instances.store(stored);
 
     const { clusterCount, address, placements, firstClusters, viewAddress } = instances;
     this.job = arena.reserve(exports.jobBytes(clusterCount, device.threads));
@@ -96,7 +95,7 @@ export class TiledZBuffer {
     const { exports } = kernel;
     const { width } = view;
     if (Math.max(this.triangles, width * rows * count) > LARGE_SOLVE) device.startWorkers();
-    target.reshape({ width, top, rows, count, hasDepth: Boolean(depth), threads: device.startedThreads });
+    target.reshape({ width, top, rows, count, hasDepth: depth || count === 1, threads: device.startedThreads });
     const inputs = new Arena(device.heap);
     try {
       const mask = view.mask ? inputs.store(view.mask.subarray(top * width, (top + rows) * width)) : 0;

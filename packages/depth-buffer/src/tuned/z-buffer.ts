@@ -1,5 +1,5 @@
 import { ZbError, type Method, type PrepareOptions, type Scene, type Solver } from '@zb/geometry';
-import { checkObject, checkScene, createSolver, Meter, runSteps } from '@zb/geometry/internal';
+import { checkObject, checkSceneInSteps, createSolver, Meter, runSteps } from '@zb/geometry/internal';
 import { checkThreads, Device } from '@zb/runtime';
 import { encodingOf, type DepthFormat } from '../format';
 import { zBufferReference, type ZBufferReferenceOptions } from '../reference/z-buffer';
@@ -37,7 +37,7 @@ async function prepare(
   threads: number | undefined,
   options: PrepareOptions = {},
 ): Promise<Solver> {
-  checkScene(scene);
+  await runSteps(checkSceneInSteps(scene), options.signal);
   const device = options.device ?? new Device({ threads });
   if (!(device instanceof Device))
     throw new ZbError('invalid-option', 'device must be a Device of this version of zb.');

@@ -20,7 +20,7 @@ import {
   type Vec3,
 } from '@zb/math';
 import { ZbError } from '../error';
-import { sceneBounds } from '../scene/extent';
+import { measured, sceneBounds } from '../scene/extent';
 import { faceCount, type Scene } from '../scene/scene';
 import { fitClipPlanes } from './clip-planes';
 import { facesAwayFrom } from './facing';
@@ -46,6 +46,7 @@ export function fitCamera(scene: Scene, aspect: number, options: CameraOptions =
     throw new ZbError('empty-scene', 'The scene has nothing to draw.');
   }
 
+  scene = measured(scene);
   const { eye, up = [0, 1, 0], azimuth, elevation } = wanted;
   const receding = (wanted.projection && RECEDING[wanted.projection]) ?? 0;
   const named = NAMED_VIEWS[wanted.view ?? (receding ? 'front' : 'three-point')];

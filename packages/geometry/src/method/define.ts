@@ -1,5 +1,5 @@
 import type { View } from '../camera/view';
-import { checkScene } from '../scene/check';
+import { checkSceneInSteps } from '../scene/check';
 import type { Scene } from '../scene/scene';
 import { runSteps, type Steps } from '../steps';
 import type { Trace } from '../trace/step';
@@ -43,7 +43,7 @@ export function defineMethod<Prepared = undefined>({ name, space, prepare, solve
     name,
     space,
     async prepare(original, options) {
-      checkScene(original);
+      await runSteps(checkSceneInSteps(original), options?.signal);
       let last = await prepareFor(original, options);
       let visibility: Visibility | undefined;
 

@@ -1,8 +1,9 @@
 import type { Mat4 } from '@zb/math';
 import { isFiniteList } from '../camera/view';
 import { ZbError } from '../error';
+import { inPieces, runStepsSync, type Steps } from '../steps';
 import { ALPHA_MODES, MATERIAL_FACTORS, TEXTURE_SLOTS, WRAP_MODES, type Material } from './material';
-import { faceCount, type Mesh, type Scene } from './scene';
+import { faceCount, type Instance, type Mesh, type Scene } from './scene';
 
 /** Ids are compared as signed 32-bit integers. */
 const MAX_FACES = 2 ** 31 - 1;
@@ -13,12 +14,16 @@ function fail(name: string, problem: string): never {
 
 /** Throws unless every array of the scene has the right length, and every number is finite and in range. */
 export function checkScene(scene: Scene): void {
+  runStepsSync(checkSceneInSteps(scene));
+}
+
+export function* checkSceneInSteps(scene: Scene): Steps {
   if (!(Array.isArray(scene?.instances) && Array.isArray(scene.objects))) {
     throw new ZbError('invalid-scene', 'Give a Scene, such as createScene makes, or the `scene` of a model.');
   }
   const checked = new Set<Mesh | Material>();
   let faces = 0;
-  for (const { mesh, transform: m, object, material } of scene.instances) {
+  const check = ({ mesh, transform: m, object, material }: Instance): void => {
     const name = scene.objects[object - 1]?.name;
     if (name === undefined) {
       throw new ZbError(
@@ -33,7 +38,10 @@ export function checkScene(scene: Scene): void {
     if (material && !checked.has(material)) checkMaterial(name, material);
     checked.add(mesh).add(material ?? mesh);
     faces += faceCount(mesh);
-  }
+  };
+  yield* inPieces(scene.instances.length, (start, end) => {
+    for (let i = start; i < end; i++) check(scene.instances[i]);
+  });
   if (faces > MAX_FACES) {
     throw new ZbError(
       'limit-exceeded',
@@ -82,7 +90,8 @@ function checkMesh(name: string, mesh: Mesh): void {
     if (bad >= 0) fail(name, `${key}[${bad}], of vertex ${Math.floor(bad / perVertex)}, is ${values[bad]}`);
   }
   for (const indices of [mesh.indices, mesh.lines, mesh.points]) {
-    if (indices) checkIndices(name, indices, positions.length / 3);
+    if (!indices || (indices instanceof Uint32Array && areBelow(indices, positions.length / 3))) continue;
+    checkIndices(name, indices, positions.length / 3);
   }
 }
 
@@ -95,14 +104,15 @@ function checkMaterial(name: string, material: Material): void {
     if (word !== undefined && !words.includes(word))
       fail(name, `its material's ${key} must be one of ${words.join(', ')}`);
   };
-  for (const [key, standard] of Object.entries(MATERIAL_FACTORS)) {
+  checkWord('alphaMode', material.alphaMode, ALPHA_MODES);
+  // A material states few of its many fields, and a scene may have a material for each instance.
+  for (const key in material) {
+    const standard = MATERIAL_FACTORS[key as keyof typeof MATERIAL_FACTORS];
     const value = material[key as keyof typeof MATERIAL_FACTORS];
     if (typeof standard === 'number') checkNumbers(key, [(value ?? 0) as number], 1);
-    else checkNumbers(key, value as readonly number[] | undefined, standard.length);
-  }
-  checkWord('alphaMode', material.alphaMode, ALPHA_MODES);
-  for (const slot of TEXTURE_SLOTS) {
-    const texture = material[slot];
+    else if (Array.isArray(standard)) checkNumbers(key, value as readonly number[] | undefined, standard.length);
+    const slot = key as (typeof TEXTURE_SLOTS)[number];
+    const texture = !standard && TEXTURE_SLOTS.includes(slot) && material[slot];
     if (!texture) continue;
     if (!texture.image?.data) fail(name, `its material's ${slot} must have an image: { width, height, data }`);
     const { width, height, data } = texture.image;
@@ -126,7 +136,13 @@ export function checkIndices(name: string, indices: ArrayLike<number>, vertexCou
   }
 }
 
-function firstNonFinite(values: ArrayLike<number>): number {
+/** `checkIndices` takes any list, and is several times slower for it. */
+function areBelow(indices: Uint32Array, count: number): boolean {
+  for (let i = 0; i < indices.length; i++) if (indices[i] >= count) return false;
+  return true;
+}
+
+function firstNonFinite(values: Float32Array): number {
   for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return i;
   return -1;
 }

@@ -1,46 +1,50 @@
-import type { Vec3 } from '@zb/math';
+import type { Mat4, Vec3 } from '@zb/math';
 import type { Mesh, Scene } from './scene';
+import { VertexBlocks, type Interval } from './vertex-blocks';
 
 export interface Bounds {
   readonly min: Vec3;
   readonly max: Vec3;
 }
 
-export interface Interval {
-  min: number;
-  max: number;
+export type { Interval };
+
+interface MeasuredScene extends Scene {
+  readonly vertexBlocks?: Map<Mesh, VertexBlocks>;
+}
+
+/** The same scene, for a caller that will measure it many times while its meshes stay as they are. */
+export function measured(scene: MeasuredScene): Scene {
+  return scene.vertexBlocks ? scene : ({ ...scene, vertexBlocks: new Map() } as MeasuredScene);
+}
+
+/** Returns a function that gives the blocks of a mesh. */
+function blocksIn(scene: MeasuredScene, trianglesOnly: boolean): (mesh: Mesh) => VertexBlocks {
+  const known = (!trianglesOnly && scene.vertexBlocks) || new Map<Mesh, VertexBlocks>();
+  return (mesh) => {
+    if (!known.has(mesh)) known.set(mesh, new VertexBlocks(mesh, trianglesOnly));
+    return known.get(mesh) as VertexBlocks;
+  };
 }
 
 /** The least and greatest dot product of each direction with the vertices that are drawn, in world space. */
 export function extentsAlong(scene: Scene, directions: readonly Vec3[], trianglesOnly = false): Interval[] {
-  const extents = directions.map(() => ({ min: Infinity, max: -Infinity }));
-  const cornersOf = new Map<Mesh, Float32Array>();
-  for (const { mesh, transform: m } of scene.instances) {
-    const corners = cornersOf.get(mesh) ?? usedPositions(mesh, trianglesOnly);
-    cornersOf.set(mesh, corners);
-    directions.forEach(([x, y, z], i) => {
-      const along = (column: number): number => m[column] * x + m[column + 1] * y + m[column + 2] * z;
-      widen(extents[i], corners, along(0), along(4), along(8), along(12));
-    });
-  }
-  return extents;
-}
-
-function widen(extent: Interval, corners: Float32Array, a: number, b: number, c: number, d: number): void {
-  let { min, max } = extent;
-  for (let i = 0; i < corners.length; i += 3) {
-    const value = a * corners[i] + b * corners[i + 1] + c * corners[i + 2] + d;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  extent.min = min;
-  extent.max = max;
+  const blocksOf = blocksIn(scene, trianglesOnly);
+  return directions.map(([x, y, z]) => {
+    const extent = { min: Infinity, max: -Infinity };
+    const along = (m: Mat4, column: number): number => m[column] * x + m[column + 1] * y + m[column + 2] * z;
+    for (const { mesh, transform: m } of scene.instances) {
+      blocksOf(mesh).widen(extent, along(m, 0), along(m, 4), along(m, 8), along(m, 12));
+    }
+    return extent;
+  });
 }
 
 /** Visits the vertices that are drawn, in world space. */
 export function forEachVertex(scene: Scene, visit: (x: number, y: number, z: number) => void): void {
+  const blocksOf = blocksIn(scene, false);
   for (const { mesh, transform: m } of scene.instances) {
-    const corners = usedPositions(mesh, false);
+    const corners = blocksOf(mesh).positions;
     for (let i = 0; i < corners.length; i += 3) {
       const x = corners[i];
       const y = corners[i + 1];
@@ -52,14 +56,6 @@ export function forEachVertex(scene: Scene, visit: (x: number, y: number, z: num
       );
     }
   }
-}
-
-function usedPositions({ positions, indices, lines, points }: Mesh, trianglesOnly: boolean): Float32Array {
-  const used = new Uint8Array(positions.length / 3);
-  for (const list of trianglesOnly ? [indices] : [indices, lines, points]) {
-    for (let i = 0; list && i < list.length; i++) used[list[i]] = 1;
-  }
-  return used.includes(0) ? positions.filter((_, i) => used[Math.floor(i / 3)]) : positions;
 }
 
 const AXES: readonly Vec3[] = [
