@@ -433,12 +433,18 @@ importers:
 
   packages/hidden-line:
     dependencies:
+      '@tarikjabiri/dxf':
+        specifier: 2.9.0
+        version: 2.9.0
       '@zb/geometry':
         specifier: workspace:^
         version: link:../geometry
       '@zb/math':
         specifier: workspace:^
         version: link:../math
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
     devDependencies:
       '@zb/raycast':
         specifier: workspace:^
@@ -1762,6 +1768,10 @@ packages:
   '@szmarczak/http-timer@4.0.6':
     resolution: {integrity: sha512-4BAffykYOgO+5nzBWYwE3W90sBgLJoUPRWWcL8wlyiM8IB8ipJz3UMJ9KXQd1RKQXpKp8Tutn80HZtWsu2u76w==}
     engines: {node: '>=10'}
+
+  '@tarikjabiri/dxf@2.9.0':
+    resolution: {integrity: sha512-Ox32ynIo5cE2s8oErEWLhcq9CN8Cqu36hKLsE0r173yyq0WePNGIMz+5Y761XD+dSa5ElS4fqWCQaKYp2i+qhw==}
+    engines: {node: '>=18'}
 
   '@tscircuit/alphabet@0.0.25':
     resolution: {integrity: sha512-PWLjptI6AlLEtF/wjN1N8uC+n3G7vtg0j3xKE1fgWHDhahtnlQRqHDrtPSLlkIR9aJjRfjplzLuaUEaCRvJmZA==}
@@ -5050,6 +5060,8 @@ snapshots:
   '@szmarczak/http-timer@4.0.6':
     dependencies:
       defer-to-connect: 2.0.1
+
+  '@tarikjabiri/dxf@2.9.0': {}
 
   '@tscircuit/alphabet@0.0.25(typescript@6.0.3)':
     dependencies:

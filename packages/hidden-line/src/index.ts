@@ -1,7 +1,12 @@
-export { drawLines } from './draw-lines';
+export { drawLines, drawLinesAsync } from './draw-lines';
 export { floatingHorizon, type HorizonOptions } from './horizon/floating-horizon';
 export type { HorizonStep } from './horizon/step';
-export type { Drawing, Path, Point } from './paths/path';
-export { solveSegments, type LineOptions, type Segment } from './segments';
-export { PAPER_SIZES, printableArea, type Paper } from './svg/paper';
-export { toSvg, type SvgOptions } from './svg/svg';
+export type { DrawOptions, LineOptions } from './options';
+export { toDxf, type DxfOptions } from './output/dxf';
+export { PAPER_SIZES, pictureSize, printableArea, type Paper } from './output/paper';
+export { toPdf, type PdfOptions } from './output/pdf';
+export { toSvg, type SvgOptions } from './output/svg';
+export type { Arc, Drawing, Path, Pen, Point } from './paths/path';
+export { solveSegments, type Segment } from './segments';
+export { drawSheet, type SheetOptions } from './sheet/draw-sheet';
+export type { Label, Sheet } from './sheet/sheet';

@@ -8,8 +8,7 @@ export class Intervals {
 
   add(start: number, end: number): void {
     const { ends, gap } = this;
-    let first = 0;
-    while (first < ends.length && ends[first + 1] < start - gap) first += 2;
+    const first = this.firstReaching(start - gap);
     let last = first;
     while (last < ends.length && ends[last] <= end + gap) last += 2;
     if (last > first) {
@@ -21,6 +20,14 @@ export class Intervals {
       ends[first + 1] = end;
     } else {
       ends.splice(first, last - first, start, end);
+    }
+  }
+
+  /** Visits the parts of the union that lie between two places. */
+  forEachWithin(start: number, end: number, visit: (start: number, end: number) => void): void {
+    const { ends } = this;
+    for (let i = this.firstReaching(start); i < ends.length && ends[i] < end; i += 2) {
+      if (ends[i + 1] > start) visit(Math.max(start, ends[i]), Math.min(end, ends[i + 1]));
     }
   }
 
@@ -37,5 +44,16 @@ export class Intervals {
       reached = end;
     }
     if (reached < length) visit(reached, length, false);
+  }
+
+  /** The index in `ends` of the first interval that does not end before a place. */
+  private firstReaching(place: number): number {
+    let low = 0;
+    for (let high = this.ends.length / 2; low < high;) {
+      const middle = (low + high) >>> 1;
+      if (this.ends[2 * middle + 1] < place) low = middle + 1;
+      else high = middle;
+    }
+    return 2 * low;
   }
 }

@@ -1,19 +1,26 @@
+import type { Vec3 } from '@zb/math';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { LinesFlags } from '../lines/flags';
 import { addModel } from '../model';
+import { addPartFlags } from '../part-flags';
 import { UNITS } from '../units';
-import { choice, positiveInteger, positiveNumber } from '../values';
+import { choice, plane, positiveInteger, positiveNumber, vector } from '../values';
 import { addViewFlags } from '../view-flags';
 
 export function define(command: Command): void {
   addModel(command)
     .optionsGroup('Drawing:')
-    .option('-o, --output <file>', 'the drawing, as .svg (default: named after the model)')
+    .option('-o, --output <file>', 'the drawing, as .svg, .dxf or .pdf (default: an SVG named after the model)')
     .option('--hidden', 'add the hidden lines, dashed, in a layer of their own')
     .option('--crease <degrees>', 'draw edges where the surface bends by more than this (default: 30)', creaseAngle)
+    .option('--section <A,B,C,D>', 'cut away Ax + By + Cz + D > 0, and cap and hatch the cut', plane)
+    .option('--no-arcs', "keep the mesh's straight sides where a parallel view would have circles and arcs")
+    .option('--title <text>', "of the file, and in a sheet's title block (default: the model's name)")
     .option('--threads <N>', 'accepted as by the other commands; lines are solved on one', positiveInteger)
     .option('--json', 'print the camera, the file, the counts of paths and the warnings as JSON');
-  addHeightFlags(addPaperFlags(addViewFlags(command))).action(async (source: string, flags: LinesFlags) => {
+  for (const add of [addPartFlags, addViewFlags, addPaperFlags, addSheetFlags, addPlotterFlags, addHeightFlags])
+    add(command);
+  command.action(async (source: string, flags: LinesFlags) => {
     const { runLines } = await import('../lines/run');
     await runLines(source, flags, command.getOptionValueSource('size') !== 'default');
   });
@@ -31,7 +38,48 @@ function addPaperFlags(command: Command): Command {
         .conflicts(['orthoHeight', 'fov']),
     )
     .addOption(choice('--units <unit>', 'what one unit of the model is (default: what its file says)', UNITS))
-    .option('--pen <width>', 'in mm on paper, otherwise in pixels (default: 0.35 mm, or 1.5 pixels)', positiveNumber)
+    .option('--pen <width>', 'in mm on paper, otherwise in pixels (default: 0.35 mm, or 1.5 pixels)', positiveNumber);
+}
+
+function addSheetFlags(command: Command): Command {
+  const camera = [
+    'view',
+    'camera',
+    'eye',
+    'target',
+    'azimuth',
+    'elevation',
+    'padding',
+    'fov',
+    'orthoHeight',
+    'near',
+    'far',
+  ];
+  return command
+    .optionsGroup('Sheets:')
+    .addOption(
+      new Option('--views <names>', 'one sheet of these views, such as front,top,right,iso')
+        .argParser((text) =>
+          text
+            .toLowerCase()
+            .split(/[\s,;]+/)
+            .filter(Boolean),
+        )
+        .conflicts([...camera, 'size']),
+    )
+    .addOption(choice('--angle <angle>', 'of the projection (default: third)', ['third', 'first']))
+    .option('--no-dimensions', 'leave out the overall dimensions and the centre marks');
+}
+
+function addPlotterFlags(command: Command): Command {
+  return command
+    .optionsGroup('Plotters:')
+    .option('--hatch', 'add tone, as strokes that are denser where there is less light')
+    .option('--hatch-spacing <N>', 'between the closest strokes (default: 0.8 mm, or 4 pixels)', positiveNumber)
+    .option('--light <X,Y,Z>', 'the way to the light (default: above the camera and to its left)', vector)
+    .option('--slices <N>', 'add the curves where N evenly spaced planes meet the surface', positiveInteger)
+    .option('--slice-axis <axis>', 'what those planes are square to: x, y, z or X,Y,Z (default: up)', axis)
+    .addOption(choice('--layers <rule>', 'a layer for each part or each colour, for pen changes', ['part', 'color']))
     .option('--cut-dashes', 'make each dash a path, for plotters that ignore dashed strokes');
 }
 
@@ -62,6 +110,12 @@ function creaseAngle(text: string): number {
   const angle = Number(text);
   if (text.trim() && angle >= 0 && angle <= 180) return angle;
   throw new InvalidArgumentError('Give an angle from 0 to 180 degrees.');
+}
+
+function axis(text: string): string | Vec3 {
+  if (/^[xyz]$/i.test(text)) return text.toLowerCase();
+  if (text.includes(',')) return vector(text);
+  throw new InvalidArgumentError('Give x, y, z, or three numbers such as 1,1,0.');
 }
 
 function margin(text: string): number {

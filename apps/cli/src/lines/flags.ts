@@ -1,11 +1,26 @@
+import type { SheetOptions } from '@zb/hidden-line';
 import type { ModelFlags } from '../model';
+import type { PartFlags } from '../part-flags';
 import type { Unit } from '../units';
 import type { ViewFlags } from '../view-flags';
 
-export interface LinesFlags extends ModelFlags, ViewFlags {
+type LibraryFlag =
+  | 'hidden'
+  | 'crease'
+  | 'section'
+  | 'arcs'
+  | 'title'
+  | 'views'
+  | 'angle'
+  | 'dimensions'
+  | 'hatch'
+  | 'light'
+  | 'slices'
+  | 'sliceAxis'
+  | 'layers';
+
+export interface LinesFlags extends ModelFlags, ViewFlags, PartFlags, Pick<SheetOptions, LibraryFlag> {
   readonly output?: string;
-  readonly hidden?: boolean;
-  readonly crease?: number;
   readonly json?: boolean;
 
   readonly paper?: string;
@@ -15,6 +30,7 @@ export interface LinesFlags extends ModelFlags, ViewFlags {
   readonly units?: Unit;
   readonly pen?: number;
   readonly cutDashes?: boolean;
+  readonly hatchSpacing?: number;
 
   readonly horizon?: boolean;
   readonly heightMesh?: boolean;

@@ -26,6 +26,10 @@ export function isHeightGrid(source: string, flags: LinesFlags): boolean {
   if (isGrid && !flags.heightMesh && flags.crease !== undefined) {
     throw new UsageError('--crease: the floating horizon draws no creases. Add --height-mesh.');
   }
+  const solid = (['section', 'views', 'hatch', 'slices', 'layers'] as const).find((flag) => flags[flag]);
+  if (isGrid && !flags.heightMesh && solid) {
+    throw new UsageError(`--${solid}: the floating horizon draws only its curves. Add --height-mesh.`);
+  }
   return isGrid;
 }
 

@@ -1,91 +1,71 @@
-import { radians } from '@zb/math';
-import type { HalfEdges } from './half-edges';
-import type { Line, LineKind } from './line';
-import { stitchOpenEdges } from './stitch';
-import type { Surface } from './surface';
+import type { Steps } from '@zb/geometry/internal';
+import { place, type Shape } from '../model/shape';
+import type { Lines } from '../visibility/lines';
+import { CULLED, facingOf, IN_VIEW, MAY_SHOW } from '../visibility/projector';
+import type { Seen, Survey } from '../visibility/survey';
+import { fixedKinds } from './creases';
+import { EDGE_SIZE, EdgeTable, FACE_A, FACE_B, FROM, TO, WINDING } from './edge-table';
+import { BOUNDARY, OF_CULLED, SILHOUETTE, WIRE } from './kinds';
 
-/** In radians. Keeps the facets of a twelve-sided prism all on one side of a crease angle of 30°. */
-const ANGLE_SLACK = 1e-3;
-
-/** Two faces that leave an edge in directions with a cosine above this are copies of each other. */
-const SAME_DIRECTION = 1 - 1e-8;
-
-/** The edges that are worth drawing. No test depends on how the faces are wound, unless the view culls some. */
-export function forEachFeature(surface: Surface, edges: HalfEdges, crease: number, emit: (line: Line) => void): void {
-  const creaseCosine = Math.cos(Math.min(Math.PI, radians(crease) + ANGLE_SLACK));
-  for (const table of [edges, stitchOpenEdges(surface, edges)]) {
-    const wings = new Wings(surface, table);
-    for (let half = 0; half < table.from.length; half++) {
-      if (!table.leads[half] || (table === edges && edges.isOpen(half))) continue;
-      wings.gather(half);
-      const kind = wings.classify(creaseCosine);
-      if (!kind) continue;
-      const from = surface.point(table.from[half]);
-      const to = surface.point(table.to[half]);
-      emit({ from, to, kind, object: surface.objects[table.faces[half]], culled: wings.shown === 0 });
+/** Adds the edges that are worth drawing. No test depends on how the faces are wound, unless the view culls some. */
+export function* addFeatures(lines: Lines, { seen, work }: Survey, crease: number, hidden: boolean): Steps {
+  for (const [shape, copies] of byShape(seen)) {
+    const table = yield* EdgeTable.of(shape, work);
+    let shared: Uint8Array | undefined;
+    for (const copy of copies) {
+      const { placement } = copy;
+      const kinds = placement.keepsAngles
+        ? (shared ??= fixedKinds(table, placement, crease))
+        : fixedKinds(table, placement, crease);
+      yield* work.over(table.count, (start, end) => addEdges(lines, table, kinds, copy, hidden, start, end));
+      yield* work.over(shape.wires.length / 3, (start, end) => {
+        for (let at = start * 3; at < end * 3; at += 3) {
+          place(placement.transform, shape.points, shape.wires[at] * 3, lines.ends, 0);
+          place(placement.transform, shape.points, shape.wires[at + 1] * 3, lines.ends, 3);
+          lines.add(WIRE, placement.instances[shape.wires[at + 2]], hidden);
+        }
+      });
     }
   }
 }
 
-const [FIRST, SECOND, OTHERS] = [1, 2, 4];
+export function byShape(seen: readonly Seen[]): Map<Shape, Seen[]> {
+  const groups = new Map<Shape, Seen[]>();
+  for (const copy of seen) if (!groups.get(copy.placement.shape)?.push(copy)) groups.set(copy.placement.shape, [copy]);
+  return groups;
+}
 
-/** The distinct directions in which faces leave one edge. */
-class Wings {
-  /** A bit for each wing that has a face which is not culled. */
-  shown = 0;
-  private present = 0;
-  private first = 0;
-  private second = 0;
-
-  constructor(
-    private readonly surface: Surface,
-    private readonly edges: HalfEdges,
-  ) {}
-
-  gather(lead: number): void {
-    const { next, faces } = this.edges;
-    this.first = lead;
-    this.present = FIRST;
-    this.shown = this.surface.culled[faces[lead]] ? 0 : FIRST;
-    for (let half = next[lead]; half !== lead; half = next[half]) {
-      let wing = FIRST;
-      if (this.cosine(lead, half) < SAME_DIRECTION) {
-        if (this.present === FIRST) this.second = half;
-        wing = half === this.second || this.cosine(this.second, half) >= SAME_DIRECTION ? SECOND : OTHERS;
-      }
-      this.present |= wing;
-      if (!this.surface.culled[faces[half]]) this.shown |= wing;
-    }
-  }
-
-  classify(creaseCosine: number): LineKind | undefined {
-    const { surface, first, second } = this;
-    if (this.present === FIRST) return 'boundary';
-    if (this.present & OTHERS) return 'junction';
-
-    const a = this.edges.faces[first];
-    const b = this.edges.faces[second];
-    const bend = -this.cosine(first, second);
-    if (bend < creaseCosine) {
-      // Rounding alone can tilt a sliver of a flat face.
-      const rise = Math.sqrt(Math.max(0, 1 - bend * bend)) * Math.min(surface.altitudes[a], surface.altitudes[b]);
-      if (bend < 0 || rise > 1) return 'crease';
-    }
+function addEdges(
+  lines: Lines,
+  { fields, wings }: EdgeTable,
+  kinds: Uint8Array,
+  { placement, states }: Seen,
+  hidden: boolean,
+  start: number,
+  end: number,
+): void {
+  const { shape, transform, instances } = placement;
+  const wanted = hidden ? IN_VIEW : MAY_SHOW;
+  for (let edge = start, at = start * EDGE_SIZE; edge < end; edge++, at += EDGE_SIZE) {
+    const a = states[fields[at + FACE_A]];
+    const b = states[fields[at + FACE_B]];
+    if (!(a & b & wanted)) continue;
+    let kind = kinds[edge];
     // In the picture, the surface folds back at the edge unless its two faces lie on opposite sides of it.
-    if (this.sense(first) * surface.facing[a] !== -this.sense(second) * surface.facing[b]) return 'silhouette';
-    return this.shown === FIRST || this.shown === SECOND ? 'boundary' : undefined;
-  }
+    const isPlain = kind === SILHOUETTE && facingOf(a) === fields[at + WINDING] * facingOf(b);
+    if (isPlain && !((a | b) & CULLED)) continue;
 
-  private sense(half: number): number {
-    return this.edges.from[half] < this.edges.to[half] ? 1 : -1;
+    const all = (a | b) & CULLED ? wings.get(edge) : undefined;
+    const shownWings = all ? countShown(all, states) : (a & CULLED ? 0 : 1) + (b & CULLED ? 0 : 1);
+    if (isPlain && shownWings !== 1) continue;
+    if (isPlain) kind = BOUNDARY;
+    if (!shownWings && !hidden) continue;
+    place(transform, shape.points, fields[at + FROM] * 3, lines.ends, 0);
+    place(transform, shape.points, fields[at + TO] * 3, lines.ends, 3);
+    lines.add(shownWings ? kind : kind + OF_CULLED, instances[shape.members[fields[at + FACE_A]]], hidden);
   }
+}
 
-  /** Of the angle between two faces at their edge: −1 where they make one flat sheet. */
-  private cosine(one: number, other: number): number {
-    const { planes } = this.surface;
-    const a = this.edges.faces[one] * 4;
-    const b = this.edges.faces[other] * 4;
-    const normals = planes[a] * planes[b] + planes[a + 1] * planes[b + 1] + planes[a + 2] * planes[b + 2];
-    return this.sense(one) * this.sense(other) * normals;
-  }
+function countShown(wings: readonly number[][], states: Uint8Array): number {
+  return wings.filter((faces) => faces.some((face) => !(states[face] & CULLED))).length;
 }

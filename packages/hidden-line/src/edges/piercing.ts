@@ -1,126 +1,162 @@
-// Where two triangles cross, by the overlap of their intervals on the line that their planes share:
-// Möller, "A fast triangle-triangle intersection test", 1997.
+import { BoxTree, PAIRS_PER_STEP, type Steps } from '@zb/geometry/internal';
+import { multiply, translation, type Mat4 } from '@zb/math';
+import type { Placement } from '../model/model';
+import { place, type Shape } from '../model/shape';
+import type { Sight } from '../sight';
+import type { Lines } from '../visibility/lines';
+import { CULLED, IN_VIEW, MAY_SHOW } from '../visibility/projector';
+import { cornersOf, type Seen, type Survey } from '../visibility/survey';
+import type { Work } from '../work';
+import { Face, pierce } from './face-pair';
+import { byShape } from './features';
+import { OF_CULLED, PIERCING } from './kinds';
+import { bundleTest } from './slivers';
 
-import { BoxTree } from '../box-tree';
-import { pointBetween, type Sight } from '../sight';
-import { cornerAfter, type HalfEdges } from './half-edges';
-import type { Line } from './line';
-import type { Surface } from './surface';
+/** Of the tolerance of hiding. It is less, so that a line is not hidden by the faces that made it. */
+const TOLERANCE = 0.5;
 
-const NONE = -1;
-const ACROSS = -2;
-
-/** Finds where some of a surface's faces pass through each other. Those that only touch, or lie in one plane, do not. */
-export function forEachPiercing(
-  surface: Surface,
-  edges: HalfEdges,
-  sight: Sight,
-  faces: readonly number[],
-  emit: (line: Line) => void,
-): void {
-  const { points, corners } = surface;
-  const tolerances = new Float64Array(faces.length);
-  // Along the world's axes, not the picture's: the long slivers of machine parts mostly are too.
-  const boxes = new Float64Array(faces.length * 6);
-  for (let i = 0; i < faces.length; i++) {
-    const a = corners[faces[i] * 3] * 3;
-    const b = corners[faces[i] * 3 + 1] * 3;
-    const c = corners[faces[i] * 3 + 2] * 3;
-    // Less than the tolerance of hiding, so that a line is not hidden by the faces that made it.
-    const tolerance =
-      0.5 * Math.min(sight.contactAt(points, a), sight.contactAt(points, b), sight.contactAt(points, c));
-    tolerances[i] = tolerance;
-    for (let axis = 0; axis < 3; axis++) {
-      boxes[i * 6 + axis] = Math.min(points[a + axis], points[b + axis], points[c + axis]) - tolerance;
-      boxes[i * 6 + axis + 3] = Math.max(points[a + axis], points[b + axis], points[c + axis]) + tolerance;
-    }
-  }
-
-  const pair = new FacePair(surface, edges);
-  new BoxTree(boxes).forEachPair((i, j) => {
-    const tolerance = Math.min(tolerances[i], tolerances[j]);
-    const first = passage(surface, edges, faces[i], faces[j], tolerance);
-    if (first === NONE) return;
-    const second = passage(surface, edges, faces[j], faces[i], tolerance);
-    const line = second === NONE ? undefined : pair.meet(faces[i], first, faces[j], second, tolerance);
-    if (line) emit(line);
-  });
+/** The faces of a shape that matter in any of its placements, in a tree whose origin is the shape's corner. */
+interface FaceTree {
+  readonly faces: readonly number[];
+  /** For each of those, in the shape's units. */
+  readonly tolerances: Float32Array;
+  readonly tree: BoxTree;
 }
 
-/** How a face's surface passes through the plane of another: `NONE`, `ACROSS` the face, or along the half-edge given. */
-function passage(surface: Surface, edges: HalfEdges, face: number, plane: number, tolerance: number): number {
-  const { corners } = surface;
-  const a = surface.distance(plane, corners[face * 3]);
-  const b = surface.distance(plane, corners[face * 3 + 1]);
-  const c = surface.distance(plane, corners[face * 3 + 2]);
-  const above = +(a > tolerance) | (+(b > tolerance) << 1) | (+(c > tolerance) << 2);
-  const below = +(a < -tolerance) | (+(b < -tolerance) << 1) | (+(c < -tolerance) << 2);
-  if (above && below) return ACROSS;
-  const off = above | below;
-  if (off !== 1 && off !== 2 && off !== 4) return NONE;
+/** Adds the curves where faces pass through each other. Those within a shape are found once, for all its placements. */
+export function* addPiercings(lines: Lines, { seen, sight, work }: Survey, hidden: boolean): Steps {
+  const wanted = hidden ? IN_VIEW : MAY_SHOW;
+  const isWanted = (a: number, b: number): boolean => (a & b & wanted) > 0 && (hidden || !((a | b) & CULLED));
+  const add = (one: Seen, a: number, other: Seen, b: number): void => {
+    const [{ placement }, face] = one.placement.object > other.placement.object ? [one, a] : [other, b];
+    const label = (one.states[a] | other.states[b]) & CULLED ? PIERCING + OF_CULLED : PIERCING;
+    lines.add(label, placement.instances[placement.shape.members[face]], hidden);
+  };
 
-  // An edge lies in the plane. The surface goes through only if the face beyond that edge is on the other side.
-  const half = cornerAfter(face * 3 + (off >> 1), 1);
-  const beyond = surface.distance(plane, corners[cornerAfter(edges.next[half], 2)]);
-  return (above ? -beyond : beyond) > tolerance ? half : NONE;
-}
-
-class FacePair {
-  /** Four points on the line that two planes share: the ends of one face's interval, then those of the other's. */
-  private readonly ends = new Float64Array(12);
-
-  constructor(
-    private readonly surface: Surface,
-    private readonly edges: HalfEdges,
-  ) {}
-
-  meet(a: number, passageOfA: number, b: number, passageOfB: number, tolerance: number): Line | undefined {
-    const { surface, ends } = this;
-    this.cut(a, b, passageOfA, 0);
-    this.cut(b, a, passageOfB, 6);
-    const squared = this.along(3);
-    const enter = Math.max(0, Math.min(this.along(6), this.along(9)) / squared);
-    const leave = Math.min(1, Math.max(this.along(6), this.along(9)) / squared);
-    if (!((leave - enter) * Math.sqrt(squared) > tolerance)) return undefined;
-    const at = (t: number): Line['from'] => pointBetween([ends[0], ends[1], ends[2]], [ends[3], ends[4], ends[5]], t);
-    return {
-      from: at(enter),
-      to: at(leave),
-      kind: 'piercing',
-      object: Math.max(surface.objects[a], surface.objects[b]),
-      culled: Boolean(surface.culled[a] || surface.culled[b]),
+  const trees = new Map<Shape, FaceTree>();
+  for (const [shape, copies] of byShape(seen)) {
+    const { faces, tolerances, tree } = yield* faceTreeOf(shape, copies, isWanted, sight, work);
+    trees.set(shape, { faces, tolerances, tree });
+    const [first, second, ends] = [new Face(shape), new Face(shape), new Float64Array(6)];
+    const visit = (i: number, j: number): void => {
+      first.load(faces[i]);
+      second.load(faces[j]);
+      if (!pierce(first, second, Math.min(tolerances[i], tolerances[j]), ends)) return;
+      work.tests += copies.length;
+      for (const copy of copies) {
+        if (!isWanted(copy.states[faces[i]], copy.states[faces[j]])) continue;
+        place(copy.placement.transform, ends, 0, lines.ends, 0);
+        place(copy.placement.transform, ends, 3, lines.ends, 3);
+        add(copy, faces[i], copy, faces[j]);
+      }
     };
+    yield* work.pairs(
+      tree.forEachPair(undefined, visit, { areApart: bundleTest(shape, tree, faces, tolerances, work) }),
+    );
+  }
+  if (seen.length < 2) return;
+
+  const [first, second] = [new Face(seen[0].placement.shape), new Face(seen[0].placement.shape)];
+  function* addBetween(one: Seen, other: Seen): Steps {
+    const [own, others] = [one, other].map(({ placement }) => trees.get(placement.shape) as FaceTree);
+    first.moveTo(one.placement);
+    second.moveTo(other.placement);
+    const visit = (i: number, j: number): void => {
+      const a = own.faces[i];
+      const b = others.faces[j];
+      if (!isWanted(one.states[a], other.states[b])) return;
+      first.load(a);
+      second.load(b);
+      const tolerance = Math.min(toleranceOf(first.points, sight), toleranceOf(second.points, sight));
+      if (pierce(first, second, tolerance, lines.ends)) add(one, a, other, b);
+    };
+    yield* work.pairs(own.tree.forEachPair(others.tree, visit, { transform: between(one.placement, other.placement) }));
   }
 
-  /** The dot product of the first interval with the way from its start to one of the `ends`. */
-  private along(at: number): number {
-    const { ends } = this;
-    let sum = 0;
-    for (let axis = 0; axis < 3; axis++) sum += (ends[at + axis] - ends[axis]) * (ends[3 + axis] - ends[axis]);
-    return sum;
+  const neighbours: Seen[] = [];
+  const search = (yield* BoxTree.build(worldBoxes(seen, sight))).forEachPair(undefined, (i, j) => {
+    neighbours.push(seen[i], seen[j]);
+  });
+  for (let isDone = false; !isDone; neighbours.length = 0) {
+    isDone = Boolean(search.next().done);
+    for (let i = 0; i < neighbours.length; i += 2) yield* addBetween(neighbours[i], neighbours[i + 1]);
+    if (work.spend(PAIRS_PER_STEP)) yield;
   }
+}
 
-  /** Writes the ends of the interval in which a plane meets a face. */
-  private cut(face: number, plane: number, how: number, at: number): void {
-    const { surface, edges } = this;
-    if (how !== ACROSS) {
-      this.write(how, 0, at);
-      this.write(how, 1, at + 3);
-      return;
+function toleranceOf(corners: Float64Array, sight: Sight): number {
+  return TOLERANCE * Math.min(sight.contactAt(corners, 0), sight.contactAt(corners, 3), sight.contactAt(corners, 6));
+}
+
+/** From the space of the second one's tree to that of the first's. */
+function between(one: Placement, other: Placement): Mat4 {
+  const [from, to] = [other.shape.box, one.shape.box];
+  const relative = multiply(one.inverse, other.transform);
+  return multiply(translation([-to[0], -to[1], -to[2]]), multiply(relative, translation([from[0], from[1], from[2]])));
+}
+
+function* faceTreeOf(
+  shape: Shape,
+  copies: readonly Seen[],
+  isWanted: (a: number, b: number) => boolean,
+  sight: Sight,
+  work: Work,
+): Steps<FaceTree> {
+  const { points, corners, box, grain } = shape;
+  const faces: number[] = [];
+  yield* work.over(shape.faceCount, (start, end) => {
+    for (let face = start; face < end; face++) {
+      let copy = 0;
+      while (copy < copies.length && !isWanted(copies[copy].states[face], copies[copy].states[face])) copy++;
+      if (copy < copies.length) faces.push(face);
+      work.tests += copy;
     }
-    for (let half = face * 3; half < face * 3 + 3; half++) {
-      const start = surface.distance(plane, edges.from[half]);
-      const end = surface.distance(plane, edges.to[half]);
-      if (start < 0 === end < 0) continue;
-      this.write(half, start / (start - end), at);
-      at += 3;
-    }
-  }
+  });
 
-  private write(half: number, t: number, at: number): void {
-    const { points } = this.surface;
-    const from = this.edges.from[half] * 3;
-    const to = this.edges.to[half] * 3;
-    for (let i = 0; i < 3; i++) this.ends[at + i] = points[from + i] + (points[to + i] - points[from + i]) * t;
-  }
+  // The placement that is largest in the picture sets the tolerance for all.
+  const size = ({ transform, scale }: Placement): number => {
+    const middle = Float64Array.of((box[0] + box[3]) / 2, (box[1] + box[4]) / 2, (box[2] + box[5]) / 2);
+    place(transform, middle, 0, middle, 0);
+    return scale / sight.contactAt(middle, 0);
+  };
+  const largest = copies.map(({ placement }) => placement).reduce((a, b) => (size(b) > size(a) ? b : a));
+  const m = multiply(sight.toPixels, largest.transform);
+  const factor = (TOLERANCE * sight.contact * sight.pixel) / largest.scale;
+  const w = (at: number): number =>
+    Math.abs(m[3] * points[at] + m[7] * points[at + 1] + m[11] * points[at + 2] + m[15]);
+
+  const tolerances = new Float32Array(faces.length);
+  // Along the shape's own axes, not the picture's: the long slivers of machine parts mostly are too.
+  const boxes = new Float32Array(faces.length * 6);
+  yield* work.over(faces.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const a = corners[faces[i] * 3] * 3;
+      const b = corners[faces[i] * 3 + 1] * 3;
+      const c = corners[faces[i] * 3 + 2] * 3;
+      const pad = (tolerances[i] = factor * Math.min(w(a), w(b), w(c))) + grain;
+      for (let axis = 0; axis < 3; axis++) {
+        boxes[i * 6 + axis] = Math.min(points[a + axis], points[b + axis], points[c + axis]) - box[axis] - pad;
+        boxes[i * 6 + axis + 3] = Math.max(points[a + axis], points[b + axis], points[c + axis]) - box[axis] + pad;
+      }
+    }
+  });
+  return { faces, tolerances, tree: yield* BoxTree.build(boxes) };
+}
+
+/** Measured from the first placement, and widened by what single precision may lose. */
+function worldBoxes(seen: readonly Seen[], sight: Sight): Float32Array {
+  const origin = cornersOf(seen[0].placement);
+  const boxes = new Float32Array(seen.length * 6).map((_, i) => (i % 6 < 3 ? Infinity : -Infinity));
+  seen.forEach(({ placement }, i) => {
+    const corners = cornersOf(placement);
+    const contact = sight.contactAt(corners, 0);
+    for (let at = 0; at < corners.length; at++) {
+      const value = corners[at] - origin[at % 3];
+      const pad = contact + Math.abs(value) * 2 ** -22;
+      const low = i * 6 + (at % 3);
+      boxes[low] = Math.min(boxes[low], value - pad);
+      boxes[low + 3] = Math.max(boxes[low + 3], value + pad);
+    }
+  });
+  return boxes;
 }

@@ -2,11 +2,14 @@
 // Wright, "A two-space solution to the hidden line problem for plotting functions of two variables", 1973;
 // Rogers, "Procedural elements for computer graphics", 1985.
 
-import { heightPoints, ZbError, type Camera, type HeightGrid, type View } from '@zb/geometry';
+import { clipLine, heightPoints, ZbError, type Camera, type HeightGrid, type View } from '@zb/geometry';
+import { runStepsSync } from '@zb/geometry/internal';
 import { planeSide, type Vec3 } from '@zb/math';
-import { between, type Drawing, type Path, type Point } from '../paths/path';
-import { tidy } from '../paths/tidy';
+import { orderForPen } from '../paths/order';
+import type { Drawing, Path, Point } from '../paths/path';
+import { HALF_PIXEL, tidy } from '../paths/tidy';
 import { Sight } from '../sight';
+import { Work } from '../work';
 import { Horizons } from './horizons';
 import type { HorizonStep } from './step';
 
@@ -40,15 +43,22 @@ export function floatingHorizon(
   const horizons = new Horizons(width, checkCount('columns', columns), trace);
   trace?.({ kind: 'horizon-start', columns, spacing: horizons.spacing, curves: curves.length });
 
+  const borders = [
+    [1, 0, 0],
+    [-1, 0, width],
+    [0, 1, 0],
+    [0, -1, height],
+  ];
   const [visible, hidden]: Path[][] = [[], []];
   /** Those of the stretches between a curve's holes. */
   const endsOf = (curve: Curve): number[] =>
     curve.flatMap((point, i) => (point && !(curve[i - 1] && curve[i + 1]) ? [i] : []));
   const draw = (points: readonly Point[]): void => {
     for (let i = 1; i < points.length; i++) {
-      const inPicture = clipToPicture(points[i - 1], points[i], [width, height]);
+      const inPicture = clipLine([...points[i - 1], 1], [...points[i], 1], borders);
       if (!inPicture) continue;
-      horizons.split(...inPicture, (from, to, place) => {
+      const [start, end] = inPicture.map(([x, y]): Point => [x, y]);
+      horizons.split(start, end, (from, to, place) => {
         trace?.({ kind: 'horizon-piece', from, to, place });
         if (place !== 'between') visible.push({ points: [from, to], object: 0 });
         else if (options.hidden) hidden.push({ points: [from, to], object: 0 });
@@ -68,7 +78,17 @@ export function floatingHorizon(
     stretches.forEach(draw);
     for (const points of stretches) horizons.update(points);
   });
-  return tidy({ width, height, visible, hidden: options.hidden ? hidden : undefined });
+  const work = new Work();
+  const plot = (pieces: readonly Path[], above: readonly Path[], reach?: number): Path[] =>
+    runStepsSync(orderForPen(runStepsSync(tidy(pieces, above, work, reach)), work));
+  const top = plot(visible, []);
+  return {
+    width,
+    height,
+    visible: top,
+    ...(options.hidden && { hidden: plot(hidden, top, HALF_PIXEL) }),
+    ...(!sight.eye[3] && { pixelSize: sight.pixel }),
+  };
 }
 
 function stretchesOf(curve: Curve): Point[][] {
@@ -125,14 +145,4 @@ function curvesOf(grid: HeightGrid, sight: Sight, most: number): Curve[] {
     });
   });
   return (byRows ? z : x).towardsEye > 0 ? curves.reverse() : curves;
-}
-
-function clipToPicture(a: Point, b: Point, size: Point): [Point, Point] | undefined {
-  let [enter, leave] = [0, 1];
-  for (const axis of [0, 1]) {
-    const [low, high] = [-a[axis] / (b[axis] - a[axis]), (size[axis] - a[axis]) / (b[axis] - a[axis])];
-    enter = Math.max(enter, Math.min(low, high));
-    leave = Math.min(leave, Math.max(low, high));
-  }
-  return enter < leave ? [between(a, b, enter), between(a, b, leave)] : undefined;
 }

@@ -9,17 +9,19 @@ export class Grid {
   private readonly cells: (number[] | undefined)[];
 
   /** It has about as many cells as there are points. What lies beyond them falls in the outermost cells. */
-  constructor(points: readonly Point[]) {
-    let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-    for (const point of points) {
-      left = Math.min(left, point[0]);
-      right = Math.max(right, point[0]);
-      top = Math.min(top, point[1]);
-      bottom = Math.max(bottom, point[1]);
+  constructor(lists: readonly (readonly Point[])[]) {
+    let [left, top, right, bottom, count] = [Infinity, Infinity, -Infinity, -Infinity, 0];
+    for (const points of lists) {
+      for (let i = 0; i < points.length; i++, count++) {
+        left = Math.min(left, points[i][0]);
+        right = Math.max(right, points[i][0]);
+        top = Math.min(top, points[i][1]);
+        bottom = Math.max(bottom, points[i][1]);
+      }
     }
     this.left = left;
     this.top = top;
-    this.side = Math.ceil(Math.sqrt(points.length));
+    this.side = Math.ceil(Math.sqrt(count));
     this.cellSize = Math.max(right - left, bottom - top, 1) / this.side;
     this.cells = new Array<number[] | undefined>(this.side ** 2).fill(undefined);
   }

@@ -1,4 +1,5 @@
 import { Intervals } from '../intervals';
+import type { Work } from '../work';
 import { Grid } from './grid';
 import { between, distance, distanceToSegment, type Path, type Point } from './path';
 
@@ -15,8 +16,11 @@ export class Ink {
   private queries = 0;
 
   /** `paths` says where strokes will be, and about how many. */
-  constructor(paths: readonly Path[]) {
-    this.grid = new Grid(paths.flatMap(({ points }) => points));
+  constructor(
+    paths: readonly Path[],
+    private readonly work: Work,
+  ) {
+    this.grid = new Grid(paths.map(({ points }) => points));
   }
 
   add(from: Point, to: Point): void {
@@ -28,8 +32,8 @@ export class Ink {
     for (let i = 1; i < points.length; i++) this.add(points[i - 1], points[i]);
   }
 
-  /** Draws the parts of a path that do not run along ink within `reach`, its own included, and returns them. */
-  addFresh({ points, object }: Path, reach: number): Path[] {
+  /** Draws the parts of a path that do not run along ink within `reach`, its own included, and adds them to a list. */
+  addFresh({ points, object }: Path, reach: number, list: Path[]): void {
     const runs: Point[][] = [];
     for (let i = 1; i < points.length; i++) {
       const [a, b] = [points[i - 1], points[i]];
@@ -43,7 +47,7 @@ export class Ink {
         this.add(from, to);
       });
     }
-    return runs.map((run) => ({ points: run, object }));
+    for (const run of runs) list.push({ points: run, object });
   }
 
   /** Whether all of a path is within `reach` of ink, in whatever direction that runs. */
@@ -72,6 +76,7 @@ export class Ink {
     const query = ++this.queries;
     this.grid.near(a, b, reach, (item) => {
       const stroke = this.strokes[item];
+      this.work.tests++;
       if (stroke.lastQuery === query) return;
       stroke.lastQuery = query;
       const { from, to } = stroke;

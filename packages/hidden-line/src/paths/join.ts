@@ -1,3 +1,5 @@
+import type { Steps } from '@zb/geometry/internal';
+import type { Work } from '../work';
 import { Grid } from './grid';
 import { distance, endsOf, pointsFrom, type Path, type Point } from './path';
 
@@ -8,8 +10,8 @@ const MAX_PARTNERS = 12;
 const SAME_POINT = 1e-6;
 
 /** Links paths of one object whose ends are within reach of each other: the nearest and straightest first. */
-export function join(paths: readonly Path[], reach: number): Path[] {
-  const links = linkEnds(paths, reach);
+export function* join(paths: readonly Path[], reach: number, work: Work): Steps<Path[]> {
+  const links = yield* linkEnds(paths, reach, work);
   const used = new Uint8Array(paths.length);
   const joined: Path[] = [];
   const follow = (start: number): void => {
@@ -28,14 +30,18 @@ export function join(paths: readonly Path[], reach: number): Path[] {
     }
     joined.push({ points, object: paths[start >> 1].object });
   };
-  links.forEach((partner, end) => partner < 0 && follow(end));
-  // What is left is loops.
-  for (let end = 0; end < links.length; end += 2) follow(end);
+  // Open paths first. What is left is loops.
+  for (const isLoop of [false, true]) {
+    yield* work.over(links.length, (first, last) => {
+      for (let end = first; end < last; end++) if (isLoop || links[end] < 0) follow(end);
+      work.tests += 16 * (last - first);
+    });
+  }
   return joined;
 }
 
 /** For each end, the one that it is joined to, or −1. */
-function linkEnds(paths: readonly Path[], reach: number): Int32Array {
+function* linkEnds(paths: readonly Path[], reach: number, work: Work): Steps<Int32Array> {
   const ends = endsOf(paths);
   const headings = ends.map((tip, end): Point => {
     const { points } = paths[end >> 1];
@@ -44,12 +50,14 @@ function linkEnds(paths: readonly Path[], reach: number): Int32Array {
     return [(tip[0] - before[0]) / length, (tip[1] - before[1]) / length];
   });
 
-  const grid = new Grid(ends);
+  const grid = new Grid([ends]);
   const pairs: { end: number; other: number; cost: number }[] = [];
   const offers = new Uint8Array(ends.length);
-  ends.forEach((tip, end) => {
+  const offer = (end: number): void => {
+    const tip = ends[end];
     const { object, points } = paths[end >> 1];
     grid.near(tip, tip, reach, (other) => {
+      work.tests++;
       if (offers[end] === MAX_PARTNERS || offers[other] === MAX_PARTNERS) return;
       const gap = distance(tip, ends[other]);
       if (gap > reach || paths[other >> 1].object !== object) return;
@@ -61,6 +69,10 @@ function linkEnds(paths: readonly Path[], reach: number): Int32Array {
       offers[other]++;
     });
     grid.add(end, tip);
+  };
+  yield* work.over(ends.length, (first, last) => {
+    for (let end = first; end < last; end++) offer(end);
+    work.tests += 64 * (last - first);
   });
 
   const links = new Int32Array(ends.length).fill(-1);

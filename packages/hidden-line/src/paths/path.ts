@@ -1,20 +1,52 @@
 /** In pixels from the top left corner of the picture. */
 export type Point = readonly [x: number, y: number];
 
+/** A run of a path's points that were taken from a circle. */
+export interface Arc {
+  /** Indices in `points`. */
+  readonly first: number;
+  readonly last: number;
+  readonly centre: Point;
+  readonly radius: number;
+  /** In radians, clockwise as the picture is seen. */
+  readonly sweep: number;
+}
+
 /** One stroke of the pen. A closed path ends with its first point. */
 export interface Path {
   readonly points: readonly Point[];
   /** The id of its object in the scene; 0 if there is none. */
   readonly object: number;
+  /** In order. They are written in place of the points that they span. */
+  readonly arcs?: readonly Arc[];
+  /** Its index in the drawing's `pens`. */
+  readonly pen?: number;
 }
 
-/** Each layer's paths are in the order in which to plot them. */
+export interface Pen {
+  /** Of a part, or of a colour. */
+  readonly name: string;
+  /** As `#rrggbb`. */
+  readonly color: string;
+}
+
+/** Each layer's paths are in the order in which to plot them. All but the first are there if they were asked for. */
 export interface Drawing {
   readonly width: number;
   readonly height: number;
   readonly visible: readonly Path[];
-  /** If they were asked for. */
   readonly hidden?: readonly Path[];
+  /** The hatching of a section's caps. */
+  readonly section?: readonly Path[];
+  /** Tone. */
+  readonly hatch?: readonly Path[];
+  readonly slices?: readonly Path[];
+  readonly pens?: readonly Pen[];
+  /** For each object that a section cuts, the area of its cap in the model's units. */
+  readonly caps?: readonly { readonly object: number; readonly area: number }[];
+  /** In a parallel view, the length of a pixel in the model's units. */
+  readonly pixelSize?: number;
+  readonly warnings?: readonly string[];
 }
 
 export function distance(a: Point, b: Point): number {

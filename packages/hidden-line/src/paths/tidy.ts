@@ -1,7 +1,8 @@
+import type { Steps } from '@zb/geometry/internal';
+import type { Work } from '../work';
 import { Ink } from './ink';
 import { join } from './join';
-import { orderForPen } from './order';
-import { lengthOf, type Drawing, type Path } from './path';
+import { lengthOf, type Path } from './path';
 import { simplify } from './simplify';
 
 // All in pixels.
@@ -10,42 +11,52 @@ const ROUNDING = 0.01;
 /** Visible lines this near to each other are one line. */
 const DUPLICATE = 0.25;
 /** A gap this short is bridged, a path this short is a speck, and a hidden line this near to another is under it. */
-const HALF_PIXEL = 0.5;
+export const HALF_PIXEL = 0.5;
 /** The zigzag of a smooth mesh's silhouette sheds paths up to this long, which hug the line that they came from. */
 const WHISKER = 8;
 
-/** Turns loose pieces into what a plotter wants: long paths, each line once, no specks, and little travel between. */
-export function tidy({ width, height, visible, hidden }: Drawing): Drawing {
-  const top = tidyLayer(visible, [], DUPLICATE);
-  return { width, height, visible: top, ...(hidden && { hidden: tidyLayer(hidden, top, HALF_PIXEL) }) };
-}
+/** About what a point costs in each stage, in tests. */
+const POINT_COST = 128;
 
-function tidyLayer(pieces: readonly Path[], above: readonly Path[], reach: number): Path[] {
+/** Turns loose pieces into what a plotter wants: long paths, no specks, and nothing within `reach` of other ink. */
+export function* tidy(pieces: readonly Path[], above: readonly Path[], work: Work, reach = DUPLICATE): Steps<Path[]> {
   // Joining comes first, so that of two lines that coincide it is the longer that stays whole.
-  const chains = longestFirst(join(pieces, ROUNDING).map((path) => simplify(path, ROUNDING)));
-  const ink = inkOf(above, chains);
-  const distinct = chains.flatMap((path) => ink.addFresh(path, reach));
+  const chains = yield* longestFirst(yield* join(pieces, ROUNDING, work), work);
+  const ink = yield* inkOf(above, chains, work);
+  const distinct: Path[] = [];
+  for (const path of chains) {
+    ink.addFresh(path, reach, distinct);
+    if (work.spend(POINT_COST * path.points.length)) yield;
+  }
 
-  const paths = longestFirst(join(distinct, HALF_PIXEL).map((path) => simplify(path, ROUNDING)));
-  const keptInk = inkOf(above, paths);
-  const kept = paths.filter((path) => {
+  const paths = yield* longestFirst(yield* join(distinct, HALF_PIXEL, work), work);
+  const keptInk = yield* inkOf(above, paths, work);
+  const kept: Path[] = [];
+  for (const path of paths) {
     const length = lengthOf(path);
-    if (length < HALF_PIXEL || (length < WHISKER && keptInk.swallows(path, HALF_PIXEL))) return false;
+    if (work.spend(POINT_COST * path.points.length)) yield;
+    if (length < HALF_PIXEL || (length < WHISKER && keptInk.swallows(path, HALF_PIXEL))) continue;
     keptInk.addPath(path);
-    return true;
-  });
-  return orderForPen(kept);
+    kept.push(path);
+  }
+  return kept;
 }
 
-function inkOf(drawn: readonly Path[], toCome: readonly Path[]): Ink {
-  const ink = new Ink([...drawn, ...toCome]);
-  for (const path of drawn) ink.addPath(path);
+function* inkOf(drawn: readonly Path[], toCome: readonly Path[], work: Work): Steps<Ink> {
+  const ink = new Ink([...drawn, ...toCome], work);
+  for (const path of drawn) {
+    ink.addPath(path);
+    if (work.spend(POINT_COST * path.points.length)) yield;
+  }
   return ink;
 }
 
-function longestFirst(paths: readonly Path[]): Path[] {
-  return paths
-    .map((path) => ({ path, length: lengthOf(path) }))
-    .sort((a, b) => b.length - a.length)
-    .map(({ path }) => path);
+/** Simplifies them too. */
+function* longestFirst(paths: readonly Path[], work: Work): Steps<Path[]> {
+  const measured: { path: Path; length: number }[] = [];
+  for (const path of paths) {
+    measured.push({ path: simplify(path, ROUNDING), length: lengthOf(path) });
+    if (work.spend(POINT_COST * path.points.length)) yield;
+  }
+  return measured.sort((a, b) => b.length - a.length).map(({ path }) => path);
 }

@@ -34,3 +34,19 @@ export function printableArea(
   if (aspect === undefined) return { width: across, height: down };
   return { width: Math.min(across, down * aspect), height: Math.min(down, across / aspect) };
 }
+
+/** A pixel on paper is then finer than a pen, and the half pixel that tidying may move a line is not seen. */
+const PIXELS_PER_MM = 5;
+const MAX_PIXELS = 16384;
+
+/** Pixels to the millimetre, for a picture of a given size in millimetres. */
+export function densityFor({ width, height }: Paper): number {
+  return Math.min(PIXELS_PER_MM, MAX_PIXELS / Math.max(width, height));
+}
+
+/** The size of the view that fills what lies within a sheet's margins, in pixels. */
+export function pictureSize(paper: Paper): { width: number; height: number } {
+  const area = printableArea(paper);
+  const [width, height] = [area.width, area.height].map((side) => Math.max(1, Math.round(side * densityFor(area))));
+  return { width, height };
+}

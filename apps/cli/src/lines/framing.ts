@@ -6,9 +6,7 @@ import { millimetresPerUnit } from '../units';
 import type { Size } from '../values';
 import { cameraOptions } from '../view-flags';
 
-/** A pixel on paper is then finer than a pen, and the half pixel that tidying may move a line is not seen. */
-const PIXELS_PER_MM = 5;
-const MAX_PIXELS = 16384;
+const SIDE_VIEWS = ['front', 'back', 'left', 'right', 'top', 'bottom'];
 
 export function paperOf({ paper, landscape, margin, scale }: LinesFlags): Paper | undefined {
   if (paper === undefined && !landscape && margin === undefined && scale === undefined) return undefined;
@@ -25,11 +23,10 @@ function paperSize(text: string): Size {
   throw new UsageError(`--paper ${text}: use one of ${names}, or millimetres such as 300x200.`);
 }
 
-/** The picture that fills a sheet. */
-export function sizeFor(paper: Paper): Size {
-  const { width, height } = printableArea(paper);
-  const density = Math.min(PIXELS_PER_MM, MAX_PIXELS / Math.max(width, height));
-  return { width: Math.max(1, Math.round(width * density)), height: Math.max(1, Math.round(height * density)) };
+/** On paper and in a DXF, a plan or an elevation is parallel unless a flag says otherwise. */
+export function withParallelSides(flags: LinesFlags): LinesFlags {
+  const isSide = SIDE_VIEWS.includes(flags.view ?? '') && flags.fov === undefined;
+  return isSide ? { ...flags, projection: flags.projection ?? 'orthographic' } : flags;
 }
 
 export interface Framing {
