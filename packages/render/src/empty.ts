@@ -1,6 +1,6 @@
 import type { Rgba } from '@zb/shading';
 import { HAS_ALPHA } from './opacity';
-import type { Picture } from './passes/picture';
+import type { Picture } from './passes/shading';
 import type { Subject } from './subject';
 
 export function isBlank({ color, radiance }: Picture, background: Rgba = [0, 0, 0, 0]): boolean {

@@ -1,10 +1,9 @@
 // The passes of a frame, in order. One whose output nobody asked for does not run.
 
-import type { Visibility } from '@zb/geometry';
 import { Arena } from '@zb/runtime';
-import { bounceLight, lightingOf, storeCamera, storeFilm, storeLighting, type Shot } from '@zb/shading/internal';
+import { storeCamera, storeFilm, type Shot } from '@zb/shading/internal';
 import { emptyWarning, isBlank } from './empty';
-import { REFRACTS, SOLID_IN_MAPS } from './opacity';
+import { REFRACTS } from './opacity';
 import {
   checkFrameOptions,
   DEFAULT_OUTPUTS,
@@ -13,100 +12,66 @@ import {
   type Outputs,
   type Rendering,
 } from './options';
-import { drawBackdrop } from './passes/backdrop';
-import { makeMaps, MAP_NAMES } from './passes/maps';
-import { blankPicture, paintBand, type Picture } from './passes/picture';
-import { placeProbes } from './passes/probes';
-import { bandsOf, sampleBand } from './passes/samples';
-import { castShadows } from './passes/shadows';
-import { blockSky } from './passes/sky';
-import { solveVisibility } from './passes/visibility';
+import { backdropPass } from './passes/backdrop';
+import { bouncePass } from './passes/bounce';
+import { environmentPass } from './passes/environment';
+import { MAP_NAMES, mapsPass } from './passes/maps';
+import { probesPass } from './passes/probes';
+import { bandsOf, samplesPass } from './passes/samples';
+import { blankPicture, shadingPass, type Picture } from './passes/shading';
+import { shadowsPass } from './passes/shadows';
+import { skyPass } from './passes/sky';
+import { visibilityPass } from './passes/visibility';
 import type { Prepared } from './prepared';
-import { subjectOf, type LitSubject } from './subject';
-
-/** A picture of so many pixels repays the workers, which can start while the scene is being prepared. */
-const LARGE_PICTURE = 2 ** 19;
+import { prepareSubject, type LitSubject } from './subject';
 
 export async function drawFrame<Name extends OutputName>(
   prepared: Prepared,
   options: FrameOptions<Name>,
 ): Promise<Rendering<Name>> {
   checkFrameOptions(options);
-  const { outputs: wanted = DEFAULT_OUTPUTS, width = 1024, height = 1024 }: FrameOptions = options;
-  const needs = {
-    picture: wanted.includes('color') || wanted.includes('radiance'),
-    normals: wanted.includes('normals'),
-  };
-  if (needs.picture && width * height > LARGE_PICTURE) prepared.device.startWorkers();
-  const warnings: string[] = [];
-  const warn = (message: string): void => void warnings.push(message);
+  const { outputs: wanted = DEFAULT_OUTPUTS, background }: FrameOptions = options;
+  const wantsPicture = wanted.includes('color') || wanted.includes('radiance');
+  const wantsMaps = wanted.some((name) => MAP_NAMES.includes(name));
   const arena = new Arena(prepared.device.heap);
   try {
-    const subject = await subjectOf(prepared, options, needs, warn);
-    const { view, stored, signal } = subject;
-    const solver = await prepared.solver(signal);
-
-    const picture =
-      needs.picture && stored
-        ? await drawPicture(arena, { ...subject, stored, view: { ...view, mask: undefined } }, view.mask, options, warn)
-        : {};
-    const isPictureBlank = isBlank(picture, options.background);
-    let visibility: Visibility | undefined;
-    if (isPictureBlank || wanted.some((name) => MAP_NAMES.includes(name))) {
-      visibility = await solveVisibility(subject, solver, view, { solidFrom: SOLID_IN_MAPS });
-    }
-    const maps = visibility && (await makeMaps(arena, subject, visibility, wanted));
-
-    if (isPictureBlank && visibility && !visibility.ids.some(Boolean)) warn(emptyWarning(subject));
+    const subject = await prepareSubject(prepared, options, {
+      picture: wantsPicture,
+      normals: wanted.includes('normals'),
+    });
+    const { view, stored, warnings } = subject;
+    const picture = wantsPicture && stored ? await drawPicture(arena, { ...subject, stored }, options) : {};
+    const mayBeEmpty = isBlank(picture, background);
+    const visibility = wantsMaps || mayBeEmpty ? await visibilityPass(subject) : undefined;
+    const maps = visibility && (await mapsPass(arena, subject, visibility, wanted));
+    if (mayBeEmpty && !visibility?.ids.some(Boolean)) warnings.push(emptyWarning(subject));
     return { ...({ ...picture, ...maps } as Pick<Outputs, Name>), view, warnings };
   } finally {
     arena.free();
   }
 }
 
-/** The mask comes last, so that it changes nothing of what it leaves. */
-async function drawPicture(
-  arena: Arena,
-  subject: LitSubject,
-  mask: Uint8Array | undefined,
-  options: FrameOptions,
-  warn: (message: string) => void,
-): Promise<Picture> {
-  const { pose, view, stored, signal } = subject;
-  const {
-    outputs = DEFAULT_OUTPUTS,
-    samples = 4,
-    shadows: castsShadows = true,
-    occlusion = true,
-    ground = false,
-  } = options;
+async function drawPicture(arena: Arena, masked: LitSubject, options: FrameOptions): Promise<Picture> {
+  // The mask comes last, so that it changes nothing of what it leaves.
+  const subject = { ...masked, view: { ...masked.view, mask: undefined } };
+  const { pose, view, stored, section } = subject;
+  const { outputs = DEFAULT_OUTPUTS, samples = 4, shadows: quality = true, occlusion = true, ground = false } = options;
   const hasGround = ground !== false;
-  const takesLight = stored.isLit || hasGround || (subject.section !== undefined && options.shading !== 'unlit');
+  const takesLight = stored.isLit || hasGround || (section !== undefined && options.shading !== 'unlit');
   const camera = storeCamera(arena, stored.kernel, view, pose.space);
+  const [firstBand, ...otherBands] = bandsOf(view, samples);
+  const [picture, tally] = [blankPicture(view, outputs), { count: 0 }];
 
-  const light = await lightingOf(stored, pose.scene, view, takesLight ? options : { environment: 'none' }, signal);
-  const shadows = takesLight && castsShadows ? await castShadows(subject, light.lights, warn) : [];
-  const sky = takesLight && occlusion ? await blockSky(subject, camera) : undefined;
-  const lighting = storeLighting(arena, stored, pose.space, light, { shadows, sky });
-  await bounceLight(arena, stored, pose.space, camera, lighting, signal);
-
-  const [first, ...rest] = bandsOf(view, samples);
-  const bandArena = new Arena(arena.heap);
-  try {
-    const sampled = await sampleBand(bandArena, subject, first);
-    let shot: Shot = { view: { ...view, mask }, camera, lighting, hasGround, film: storeFilm(arena, options) };
-    if (lighting.isOccluded) shot = { ...shot, probes: await placeProbes(arena, subject, shot, sampled) };
-    if (pose.shows(REFRACTS)) shot = { ...shot, backdrop: await drawBackdrop(arena, subject, shot) };
-
-    const picture = blankPicture(view, outputs);
-    const tally = { count: 0 };
-    await paintBand(subject, shot, sampled, picture, tally);
-    for (const band of rest) {
-      bandArena.free();
-      await paintBand(subject, shot, await sampleBand(bandArena, subject, band), picture, tally);
-    }
-    return picture;
-  } finally {
-    bandArena.free();
-  }
+  const light = await environmentPass(subject, takesLight ? options : { environment: 'none' });
+  const shadows =
+    takesLight && quality ? await shadowsPass(subject, light.lights, quality === true ? {} : quality) : [];
+  const sky = takesLight && occlusion ? await skyPass(subject, camera) : undefined;
+  const lighting = await bouncePass(arena, subject, camera, light, { shadows, sky });
+  let shot: Shot = { view: masked.view, camera, lighting, hasGround, film: storeFilm(arena, options) };
+  const first = await samplesPass(subject, firstBand);
+  if (lighting.isOccluded) shot = { ...shot, probes: await probesPass(arena, subject, shot, first) };
+  if (pose.shows(REFRACTS)) shot = { ...shot, backdrop: await backdropPass(arena, subject, shot) };
+  await shadingPass(subject, shot, first, picture, tally);
+  for (const band of otherBands) await shadingPass(subject, shot, await samplesPass(subject, band), picture, tally);
+  return picture;
 }

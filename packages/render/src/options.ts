@@ -15,6 +15,7 @@ import type { Plane } from '@zb/math';
 import type { Image, Style } from '@zb/shading';
 import { checkStyle } from '@zb/shading/internal';
 import type { Mask } from '@zb/stencil';
+import type { PassReport } from './report';
 
 export interface Outputs {
   readonly color: Image;
@@ -34,6 +35,14 @@ export type DefaultOutput = (typeof DEFAULT_OUTPUTS)[number];
 const OUTPUT_NAMES: readonly OutputName[] = [...DEFAULT_OUTPUTS, 'normals', 'radiance'];
 
 const MAX_MARK_SIZE = 256;
+
+/** The defaults suit any scene. These are for seeing what goes wrong without them. */
+export interface ShadowQuality {
+  /** The most texels along a side of a shadow map: a multiple of 8, from 16 to 4096. */
+  readonly size?: number;
+  /** How far off its surface a point is tested, in texels. Default: 0.6. */
+  readonly bias?: number;
+}
 
 export interface RendererOptions extends LimitOptions {
   /** Default: `zBuffer()`. */
@@ -56,7 +65,7 @@ export interface FrameOptions<Name extends OutputName = OutputName>
   /** Cuts away where Ax + By + Cz + D > 0, and caps the cut of each object. */
   readonly section?: Plane;
   /** Whether the lights cast shadows. Default: true. */
-  readonly shadows?: boolean;
+  readonly shadows?: boolean | ShadowQuality;
   /** An unseen floor under the scene, which catches its shadow as alpha. A number is its height along the up axis. */
   readonly ground?: boolean | number;
   /** In pixels. Default: 1.5, and 1 for a wireframe. */
@@ -67,6 +76,8 @@ export interface FrameOptions<Name extends OutputName = OutputName>
   readonly samples?: SampleCount;
   /** Default: `color`, `depth`, `objects` and `faces`. */
   readonly outputs?: readonly Name[];
+  /** Is told of each pass as it ends. */
+  readonly onPass?: (report: PassReport) => void;
   /** Stops the frame, which then rejects with the signal's reason. The renderer stays usable. */
   readonly signal?: AbortSignal;
 }
@@ -94,5 +105,14 @@ export function checkFrameOptions(options: FrameOptions): void {
       throw new ZbError('invalid-option', `${key} must be above 0 and at most ${MAX_MARK_SIZE} pixels, not ${size}.`);
     }
   }
+  const { size = 16, bias = 0 } = (typeof options.shadows === 'object' && options.shadows) || {};
+  if (!(size % 8 === 0 && size >= 16 && size <= 4096 && Number.isFinite(bias))) {
+    throw new ZbError(
+      'invalid-option',
+      "A shadow's size must be a multiple of 8 from 16 to 4096, and its bias a number.",
+    );
+  }
+  if (typeof (options.onPass ?? String) !== 'function')
+    throw new ZbError('invalid-option', 'onPass must be a function.');
   checkStyle(options);
 }

@@ -1,7 +1,7 @@
 import { FragmentBuffer } from '@zb/a-buffer/internal';
 import { zBuffer } from '@zb/depth-buffer';
 import { FaceIndex, ZbError, type Limits, type Method, type Scene, type Solver, type View } from '@zb/geometry';
-import type { Device } from '@zb/runtime';
+import { Arena, type Device } from '@zb/runtime';
 import { StoredScene, type Look, type Sky, type StoredShadow } from '@zb/shading/internal';
 import { Keep } from './keep';
 import { opacityFlags } from './opacity';
@@ -11,6 +11,8 @@ import { Pose } from './pose';
 export class Prepared {
   readonly faces: FaceIndex;
   readonly aBuffer: FragmentBuffer;
+  /** The latest band of samples, if the solver did not leave it in the heap. */
+  readonly samples: Arena;
   /** These hold while the pose and the look do. */
   readonly shadows: Keep<StoredShadow>;
   readonly skies: Keep<Sky | undefined>;
@@ -29,6 +31,7 @@ export class Prepared {
   ) {
     this.faces = new FaceIndex(scene);
     this.aBuffer = new FragmentBuffer(device, scene);
+    this.samples = new Arena(device.heap);
     this.shadows = new Keep(device.heap);
     this.skies = new Keep(device.heap);
     this.opacity = opacityFlags(scene.instances);
@@ -72,6 +75,7 @@ export class Prepared {
 
   dispose(): void {
     this.forgetLight();
+    this.samples.free();
     for (const part of [this.aBuffer, this.ownSolver, this.lightSolver, this.stored]) part?.dispose();
   }
 

@@ -7,6 +7,7 @@ import { HAS_ALPHA } from './opacity';
 import type { FrameOptions } from './options';
 import type { Pose } from './pose';
 import type { Prepared } from './prepared';
+import { passRunner, type RunPass } from './report';
 import type { Section } from './section/section';
 import { viewOf } from './view';
 
@@ -23,34 +24,48 @@ export interface Subject {
   readonly stored?: StoredScene;
   readonly sizes: MarkSizes;
   readonly signal?: AbortSignal;
+  /** Runs a pass, and reports it to whoever asked. */
+  readonly pass: RunPass;
+  readonly warnings: string[];
 }
 
 export type LitSubject = Subject & { readonly stored: StoredScene };
 
-export interface Needs {
+interface Needs {
   readonly picture: boolean;
   readonly normals: boolean;
 }
 
-export async function subjectOf(
-  prepared: Prepared,
-  options: FrameOptions,
-  needs: Needs,
-  warn: (message: string) => void,
-): Promise<Subject> {
+/** A picture of so many pixels repays the workers, which can start while the scene is being prepared. */
+const LARGE_PICTURE = 2 ** 19;
+
+export function prepareSubject(prepared: Prepared, options: FrameOptions, needs: Needs): Promise<Subject> {
+  const { width = 1024, height = 1024, signal, onPass } = options;
+  const pass = passRunner(onPass);
+  if (needs.picture && width * height > LARGE_PICTURE) prepared.device.startWorkers();
+  return pass('prepare', async () => {
+    const subject = await subjectOf(prepared, options, needs, pass);
+    // After shading has the meshes, so that the solver finds them in the heap.
+    await prepared.solver(signal);
+    return subject;
+  });
+}
+
+async function subjectOf(prepared: Prepared, options: FrameOptions, needs: Needs, pass: RunPass): Promise<Subject> {
+  const warnings: string[] = [];
   const { signal, transforms, ground = false } = options;
   checkPlacing(prepared.scene, options);
-  const named = hiddenInstances(prepared.scene, options, warn);
+  const named = hiddenInstances(prepared.scene, options, (message) => warnings.push(message));
   const hidden = named?.map((isHidden, i) => isHidden | (options.hidden?.[i] ?? 0)) ?? options.hidden;
   const pose = prepared.poseFor({ hidden, transforms });
   const section = options.section ? pose.cut(options.section) : undefined;
-  section?.warnings.forEach((message) => warn(message));
+  warnings.push(...(section?.warnings ?? []));
   const view = {
     ...viewOf(pose, options, prepared.limits, section?.plane),
     ...(hidden && { hidden }),
     ...(transforms && { transforms }),
   };
-  const subject = { prepared, pose, view, section, sizes: options, signal };
+  const subject = { prepared, pose, view, section, sizes: options, signal, pass, warnings };
   if (!needs.picture && !needs.normals && !pose.shows(HAS_ALPHA)) return subject;
 
   const stored = await storedFor(prepared, lookOf(options), needs, signal);

@@ -12,9 +12,11 @@ import { at } from './memory';
 import { Mipmap, MIPMAP_BYTES } from './mipmap';
 import { Occluders } from './occluders';
 import { Sphere } from './prefilter';
+import { blurRow } from './probe-blur';
 import { Probes } from './probes';
 import { ShadowMap } from './shadow';
 import { SkyMaps } from './sky-maps';
+import { measureRoom } from './ssao';
 import { paintTile } from './tile';
 import { Backdrop } from './transmission';
 import { firstSolid } from './transparency';
@@ -167,23 +169,24 @@ export function measureProbes(
   return row >= 0;
 }
 
-export function smoothProbes(
+export function blurProbes(
   thread: i32,
   job: Job,
-  camera: Camera,
+  band: Band,
   probes: Probes,
   isAcross: bool,
   from: usize,
   to: usize,
 ): bool {
   const row = job.claim();
-  if (row >= 0) probes.smoothRow(camera, row, isAcross, from, to, job.workspace(thread, camera).scratch);
+  const scratch = job.workspace(thread, band.camera).scratch;
+  if (row >= 0) blurRow(probes, band.camera, band.lighting.broad, row, isAcross, from, to, scratch);
   return row >= 0;
 }
 
-export function measureRoom(_thread: i32, job: Job, camera: Camera, probes: Probes): bool {
+export function measureSsao(_thread: i32, job: Job, camera: Camera, probes: Probes): bool {
   const row = job.claim();
-  for (let column = 0; row >= 0 && column < probes.columns; column++) probes.measureRoom(camera, column, row);
+  for (let column = 0; row >= 0 && column < probes.columns; column++) measureRoom(probes, camera, column, row);
   return row >= 0;
 }
 

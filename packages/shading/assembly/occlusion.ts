@@ -30,7 +30,7 @@ export const SCRATCH_BYTES = 4 * i32(offsetof<Lanes>()) + 6 * 16 + 128;
 const SIDES = 4 * i32(offsetof<Lanes>());
 const SKY_VIEW = SIDES + 6 * 16;
 
-/** These vary slowly and do not depend on the material, so they can be interpolated. */
+/** These vary slowly and do not depend on the material, so they can be interpolated. @shared */
 @unmanaged
 export class Occlusion {
   /** The share of the sky's diffuse light that arrives, in the fourth lane; and the radiance that bounced light adds. */

@@ -26,9 +26,11 @@ import {
   toWhole,
 } from './vector';
 
-/** In texels: how far off its surface a point is tested, and how far behind a blocker it is wholly in shadow. */
-const NORMAL_OFFSET: f32 = 0.6;
+/** In texels: how far behind a blocker a point is wholly in shadow. */
 const RAMP: f32 = 1;
+
+/** A blocker must rise this share of the way to the cone from the point to the light. */
+const CONE_SHARE: f32 = 0.3;
 
 /** A surface that is nearly edge-on to the light is taken to be at this cosine. */
 const MIN_COSINE: f32 = 0.15;
@@ -46,6 +48,9 @@ export class ShadowMap {
   texel: f32;
   /** The tangent of the light's angular radius. */
   spread: f32;
+  /** In texels: the least penumbra, and how far off its surface a point is tested. */
+  minRadius: f32;
+  bias: f32;
   /** `Lanes` of four taps each in the unit disc, with their radii in z: dense in the middle, and then even. */
   searchTaps: usize;
   filterTaps: usize;
@@ -95,7 +100,7 @@ export class ShadowMap {
 
   @inline
   private placeOf(origin: v128, normal: v128): v128 {
-    return this.toMap.point(add(origin, mul(normal, all(NORMAL_OFFSET * this.texel))));
+    return this.toMap.point(add(origin, mul(normal, all(this.bias * this.texel))));
   }
 
   /** The receiver's plane, as the change in depth with a texel across and down. */
@@ -129,23 +134,33 @@ export class ShadowMap {
   visibility(origin: v128, normal: v128): f32 {
     const place = this.placeOf(origin, normal);
     const slope = this.slopeOf(normal);
-    const radius = this.penumbra(place, slope);
-    if (radius == 0) return 1;
+    const penumbra = this.penumbra(place, slope);
+    if (penumbra == 0) return 1;
+    const radius = max(penumbra, this.minRadius);
     const sharp = radius < 1.5 ? this.sharpVisibility(origin, normal) : 0;
     if (radius <= 0.5) return sharp;
 
-    const ramp = all(1 / (RAMP * this.texel));
-    let sum = all(0);
+    let covered = all(0);
+    let blocked = all(0);
     for (let i = 0; i < SHADOW_TAPS / 4; i++) {
       const taps = at<Lanes>(this.filterTaps, i);
-      const x = mul(taps.x, all(radius));
-      const y = mul(taps.y, all(radius));
-      // What lies far to the side and hardly above the plane is not in front of the light.
-      const clearance = mul(taps.z, all(0.15 * radius * this.texel));
-      const depth = sub(add(third(place), add(mul(first(slope), x), mul(second(slope), y))), clearance);
-      sum = add(sum, this.blocked(add(first(place), x), add(second(place), y), depth, slope, ramp));
+      const offsetX = mul(taps.x, all(radius));
+      const offsetY = mul(taps.y, all(radius));
+      const x = add(first(place), offsetX);
+      const y = add(second(place), offsetY);
+      const depth = add(third(place), add(mul(first(slope), offsetX), mul(second(slope), offsetY)));
+      const isCovered = this.blocked(x, y, depth, slope, all(1 / (RAMP * this.texel)));
+      if (!v128.any_true(isCovered)) continue;
+      // What lies far to the side and hardly above the plane is not in front of the light, and hides what might be.
+      const clearance = mul(taps.z, all((CONE_SHARE * radius * this.texel) / this.spread));
+      covered = add(covered, isCovered);
+      blocked = add(
+        blocked,
+        this.blocked(x, y, sub(depth, clearance), slope, div(all(1), add(clearance, all(RAMP * this.texel)))),
+      );
     }
-    const soft: f32 = 1 - scalar(sumOfFour(sum)) / f32(SHADOW_TAPS);
+    const lit = f32(SHADOW_TAPS) - scalar(sumOfFour(covered));
+    const soft = (lit + 1e-3) / (lit + 1e-3 + scalar(sumOfFour(blocked)));
     return radius < 1.5 ? sharp + (soft - sharp) * (radius - 0.5) : soft;
   }
 
@@ -153,7 +168,7 @@ export class ShadowMap {
   @inline
   private penumbra(place: v128, slope: v128): f32 {
     const perDepth = this.spread / this.texel;
-    const reach = all(max<f32>(scalar(third(place)) * perDepth, 2));
+    const reach = all(max<f32>(scalar(third(place)) * perDepth, this.minRadius + 2));
     let weights = all(0);
     let radii = all(0);
     for (let i = 0; i < SHADOW_TAPS / 4; i++) {
@@ -164,11 +179,13 @@ export class ShadowMap {
       const down = atMost(atLeast(row, all(0)), all(f32(this.height - 1)));
       const nearest = gather(this.depths, i32x4.shl(toWhole(add(mul(down, all(f32(this.width))), across)), 2));
       const plane = add(mul(first(slope), sub(column, first(place))), mul(second(slope), sub(row, second(place))));
-      const isAbove = f32x4.gt(add(third(place), plane), nearest);
+      const isAbove = saturate(mul(sub(add(third(place), plane), nearest), all(1 / (RAMP * this.texel))));
       const radius = mul(atLeast(sub(third(place), nearest), all(0)), all(perDepth));
       // A blocker counts if it is within the cone from the point to the light, and fades in at the cone's edge.
-      const within = saturate(sub(div(add(mul(radius, all(2)), all(5)), add(mul(taps.z, reach), all(0.5))), all(1.5)));
-      const weight = v128.and(mul(within, taps.w), isAbove);
+      const within = saturate(
+        sub(div(add(mul(radius, all(2)), all(5 + 2 * this.minRadius)), add(mul(taps.z, reach), all(0.5))), all(1.5)),
+      );
+      const weight = mul(within, isAbove);
       weights = add(weights, weight);
       radii = add(radii, mul(weight, radius));
     }
@@ -183,7 +200,7 @@ export class ShadowMap {
     // No plane is fitted here, so the point stands as far off as the filter reaches, times the sine.
     const sine = scalar(root(saturate(sub(all(1), mul(dot(normal, toLight), dot(normal, toLight))))));
     const texel = this.texel * distance;
-    const point = this.toMap.point(add(origin, mul(normal, all(texel * (NORMAL_OFFSET + 2 * sine)))));
+    const point = this.toMap.point(add(origin, mul(normal, all(texel * (this.bias + 2 * sine)))));
     const place = div(point, fourth(point));
     const across = scalar(place);
     const down = scalar(second(place));

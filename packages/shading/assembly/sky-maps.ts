@@ -1,7 +1,7 @@
 // How much of the environment a point sees, from small depth maps along many axes. One drawing of the occluders gives
 // the maps of both ends of an axis. They belong to the scene, so they serve for every view and every environment.
 
-import { SKY_AXES } from '../src/layout';
+import { SKY_AXES, SKY_GROUP_LANES, SKY_SIZE_LANES } from '../src/layout';
 import { Lanes } from './lanes';
 import { at, firsts, pairs, seconds } from './memory';
 import { Occluder, Occluders } from './occluders';
@@ -45,11 +45,10 @@ const ALONG = 0;
 const ACROSS = 1;
 const DOWN = 2;
 /** The map's width, its height, and its offset in texels. */
-const SIZE = 3;
+const SIZE = SKY_SIZE_LANES;
 /** The radiance of the environment at the axis's end, and at its start. */
 const AHEAD = 4;
 const BEHIND = 5;
-const GROUP_LANES = 6;
 
 /** What a point sees of the environment. */
 @unmanaged
@@ -76,12 +75,12 @@ export class SkyMaps {
   axes: usize;
 
   static groupBytes(): usize {
-    return (SKY_AXES / 4) * GROUP_LANES * offsetof<Lanes>();
+    return (SKY_AXES / 4) * SKY_GROUP_LANES * offsetof<Lanes>();
   }
 
   @inline
   private lanes(group: i32, which: i32): Lanes {
-    return at<Lanes>(this.groups, group * GROUP_LANES + which);
+    return at<Lanes>(this.groups, group * SKY_GROUP_LANES + which);
   }
 
   private set(axis: i32, which: i32, value: v128): void {

@@ -13,9 +13,18 @@ export {
 } from './light/probes';
 export { shadowViews, storeShadow, type StoredShadow } from './light/shadow-maps';
 export { drawSky, type Sky } from './light/sky';
-export { bounceLight, storeLighting, type StoredLighting } from './light/store-lighting';
+export { bounceLight, storeLighting, type Blockers, type StoredLighting } from './light/store-lighting';
 export { checkStyle, lookOf, TONE_MAPS } from './options';
 export { paint, storeFilm, type FragmentLists, type Shot } from './paint';
+export {
+  previewBackdrop,
+  previewBounce,
+  previewEnvironment,
+  previewProbes,
+  previewSamples,
+  previewShadow,
+  previewSky,
+} from './previews';
 export { SHADING_MODES } from './scene/looks';
 export { spanning } from './scene/planes';
 export { StoredScene, type Look } from './scene/stored-scene';

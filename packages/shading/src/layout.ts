@@ -19,6 +19,10 @@ export const MAX_KEY_LIGHTS = 3;
 /** The sky is tested in both directions along each of so many axes. A multiple of 4. */
 export const SKY_AXES = 32;
 
+/** Four axes make a group, of so many `Lanes`. The one at this index has their maps' sizes. */
+export const SKY_GROUP_LANES = 6;
+export const SKY_SIZE_LANES = 3;
+
 /** Bounced light is kept in a cube of so many cells a side. */
 export const BOUNCE_CELLS = 12;
 

@@ -1,7 +1,15 @@
 // A picture of the opaque scene, for the glass that bends or blurs it.
 
+import type { View } from '@zb/geometry';
 import type { Arena } from '@zb/runtime';
-import { paintBackdrop, rescaledProbes, storeCamera, storeFilm, type Shot } from '@zb/shading/internal';
+import {
+  paintBackdrop,
+  previewBackdrop,
+  rescaledProbes,
+  storeCamera,
+  storeFilm,
+  type Shot,
+} from '@zb/shading/internal';
 import { addressOf } from '../address';
 import type { LitSubject } from '../subject';
 import { SEE_THROUGH } from './samples';
@@ -11,14 +19,24 @@ import { solveVisibility } from './visibility';
 const PIXELS = [2 ** 18, 2 ** 20];
 
 /** Gives its address. */
-export async function drawBackdrop(arena: Arena, subject: LitSubject, shot: Shot): Promise<number> {
-  const { prepared, pose, view, stored, signal } = subject;
+export function backdropPass(arena: Arena, subject: LitSubject, shot: Shot): Promise<number> {
+  const { prepared, view, pass } = subject;
   const pixels = view.width * view.height;
   const scale = Math.min(Math.sqrt(Math.min(Math.max(pixels, PIXELS[0]), PIXELS[1]) / pixels), 2);
   const [width, height] = [view.width, view.height].map((side) =>
     Math.min(Math.max(Math.round(side * scale), 2), prepared.limits.imageSide),
   );
   const small = { ...view, width, height };
+  return pass(
+    'backdrop',
+    () => drawBackdrop(arena, subject, shot, small),
+    (backdrop) => previewBackdrop(arena.heap, backdrop, small),
+  );
+}
+
+async function drawBackdrop(arena: Arena, subject: LitSubject, shot: Shot, small: View): Promise<number> {
+  const { prepared, pose, view, stored, signal } = subject;
+  const { width, height } = small;
   const visibility = await solveVisibility(subject, await prepared.zBuffer(signal), small, {
     solidFrom: 1,
     without: SEE_THROUGH,

@@ -1,5 +1,5 @@
 import type { Visibility } from '@zb/geometry';
-import { objectIds } from '@zb/shading';
+import { colorDepth, objectIds } from '@zb/shading';
 import { findNormals } from '@zb/shading/internal';
 import type { Arena } from '@zb/runtime';
 import { addressOf } from '../address';
@@ -9,7 +9,20 @@ import type { Subject } from '../subject';
 export const MAP_NAMES: readonly OutputName[] = ['depth', 'normals', 'objects', 'faces'];
 
 /** Copies out of the visibility the maps that are wanted. */
-export async function makeMaps(
+export function mapsPass(
+  arena: Arena,
+  subject: Subject,
+  visibility: Visibility,
+  wanted: readonly OutputName[],
+): Promise<Partial<Outputs>> {
+  return subject.pass(
+    'maps',
+    () => makeMaps(arena, subject, visibility, wanted),
+    ({ depth }) => depth && colorDepth(depth),
+  );
+}
+
+async function makeMaps(
   arena: Arena,
   { pose, view, stored, signal }: Subject,
   visibility: Visibility,

@@ -5,6 +5,7 @@ import type { Arena } from '@zb/runtime';
 import {
   latticeWithin,
   measureProbes,
+  previewProbes,
   probeStep,
   type Lattice,
   type MeasuredProbes,
@@ -16,12 +17,15 @@ import type { LitSubject } from '../subject';
 import { SEE_THROUGH, type SampledBand } from './samples';
 import { solveVisibility } from './visibility';
 
-export async function placeProbes(
-  arena: Arena,
-  subject: LitSubject,
-  shot: Shot,
-  first: SampledBand,
-): Promise<MeasuredProbes> {
+export function probesPass(arena: Arena, subject: LitSubject, shot: Shot, first: SampledBand): Promise<MeasuredProbes> {
+  return subject.pass(
+    'probes',
+    () => placeProbes(arena, subject, shot, first),
+    (probes) => previewProbes(arena.heap, probes),
+  );
+}
+
+async function placeProbes(arena: Arena, subject: LitSubject, shot: Shot, first: SampledBand): Promise<MeasuredProbes> {
   const { pose, view, stored, signal } = subject;
   // Mostly the samples hold all that the probes lie on.
   const isWhole = first.rows === view.height && !pose.shows(SEE_THROUGH, CASTS_NONE);

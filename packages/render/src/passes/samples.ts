@@ -11,7 +11,7 @@ import {
   solveSamples,
   type SampleCount,
 } from '@zb/geometry/internal';
-import type { Arena } from '@zb/runtime';
+import { previewSamples } from '@zb/shading/internal';
 import { addressOf } from '../address';
 import { hasMarks, Marks } from '../marks/marks';
 import { HAS_ALPHA, TRANSMITS } from '../opacity';
@@ -23,7 +23,7 @@ export const SEE_THROUGH = HAS_ALPHA | TRANSMITS;
 /** Bounds the memory of the samples. */
 const BAND_SAMPLES = 2 ** 23;
 
-export interface Band {
+interface Band {
   readonly top: number;
   readonly rows: number;
   readonly count: SampleCount;
@@ -51,7 +51,16 @@ export function bandsOf({ width, height }: View, count: SampleCount): Band[] {
 }
 
 /** The result holds until the next band is sampled. */
-export async function sampleBand(arena: Arena, subject: Subject, band: Band): Promise<SampledBand> {
+export function samplesPass(subject: Subject, band: Band): Promise<SampledBand> {
+  const { prepared, view, pass } = subject;
+  return pass(
+    'samples',
+    () => sampleBand(subject, band),
+    ({ ids }) => previewSamples(prepared.device.heap, ids, view.width, band.rows, band.count),
+  );
+}
+
+async function sampleBand(subject: Subject, band: Band): Promise<SampledBand> {
   const { prepared, pose, view, section, sizes, signal } = subject;
   const { top, rows, count } = band;
   const isVeiled = pose.shows(SEE_THROUGH);
@@ -68,7 +77,8 @@ export async function sampleBand(arena: Arena, subject: Subject, band: Band): Pr
 
   if (marks) await runSteps(marks.draw(samples, hidden), signal);
   if (section) await paintCaps(section, view, band, samples, signal);
-  const ids = addressOf(arena, samples.ids);
+  prepared.samples.free();
+  const ids = addressOf(prepared.samples, samples.ids);
   if (!isVeiled) return { ...band, ids };
   const counted = (fragments: number): void => checkLimit(prepared.limits, 'fragments', fragments, 'The picture');
   const extra = marks && (await runSteps(marks.list(pose.only(SEE_THROUGH), counted), signal));

@@ -1,16 +1,21 @@
 // What blocks the rest of the environment. It is kept for as long as the scene does not move.
 
-import { drawSky, type Sky } from '@zb/shading/internal';
+import type { Arena } from '@zb/runtime';
+import { drawSky, previewSky, type Sky } from '@zb/shading/internal';
 import { MOSTLY_CLEAR } from '../opacity';
 import type { LitSubject } from '../subject';
 
-export function blockSky(
-  { prepared, pose, view: { clipPlane }, stored, signal }: LitSubject,
+export function skyPass(
+  { prepared, pose, view: { clipPlane }, stored, signal, pass }: LitSubject,
   camera: number,
 ): Promise<Sky | undefined> {
   const key = String(clipPlane);
+  const draw = (arena: Arena): Promise<Sky | undefined> =>
+    drawSky(arena, stored, pose.space, camera, { hidden: pose.without(MOSTLY_CLEAR), clipPlane }, signal);
   prepared.skies.keepOnly([key]);
-  return prepared.skies.get(key, (arena) =>
-    drawSky(arena, stored, pose.space, camera, { hidden: pose.without(MOSTLY_CLEAR), clipPlane }, signal),
+  return pass(
+    'sky',
+    () => prepared.skies.get(key, draw),
+    (sky) => sky && previewSky(prepared.device.heap, sky),
   );
 }

@@ -2,19 +2,29 @@
 
 import type { Solver, View, Visibility } from '@zb/geometry';
 import { runSteps, SAMPLE_PLACES } from '@zb/geometry/internal';
+import { colorIds } from '@zb/shading';
 import { findSolid } from '@zb/shading/internal';
 import { hasMarks, Marks } from '../marks/marks';
-import { HAS_ALPHA } from '../opacity';
+import { HAS_ALPHA, SOLID_IN_MAPS } from '../opacity';
 import type { Subject } from '../subject';
 import { fragmentLists } from './fragments';
 
-export interface VisibilityOptions {
+interface VisibilityOptions {
   /** The least alpha at which a surface counts. */
   readonly solidFrom: number;
   /** Leaves out the instances that have one of these flags of opacity.ts. */
   readonly without?: number;
   /** Leaves out lines, points and section caps. */
   readonly trianglesOnly?: boolean;
+}
+
+export function visibilityPass(subject: Subject): Promise<Visibility> {
+  const { prepared, view, signal, pass } = subject;
+  const solve = async (): Promise<Visibility> =>
+    solveVisibility(subject, await prepared.solver(signal), view, { solidFrom: SOLID_IN_MAPS });
+  return pass('visibility', solve, ({ width, height, ids }) =>
+    colorIds({ width, height, data: ids.map((id) => id & 0xffffff) }),
+  );
 }
 
 /** The solver owns the result until its next solve. */

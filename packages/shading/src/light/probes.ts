@@ -10,7 +10,6 @@ import type { StoredLighting } from './store-lighting';
 /** The lattice has about this many probes a side, in a picture that is large enough. */
 const SIDE = 256;
 const MIN_STEP = 2;
-const OCCLUSION_BYTES = 48;
 
 /** The light is let into a room as the share of the sky that the eye sees, or that what it looks at sees, falls between these. */
 const EYE_OPENNESS = [0.15, 0.45];
@@ -71,23 +70,22 @@ export async function measureProbes(
     rows,
     planes: arena.allocate(6 * 4 * count + 16),
     planeBytes: 4 * count,
-    values: arena.allocate(OCCLUSION_BYTES * count),
+    values: arena.allocate(structs.Occlusion.bytes * count),
   };
   const address = storeStructs(arena, structs.Probes, fields);
   const band = storeStructs(arena, structs.Band, { camera, lighting: lighting.address, hasGround });
   await kernel.run('measureProbes', rows, [band, address, ids, columnBytes, rowBytes], signal);
 
+  const halfway = arena.reserve(structs.Occlusion.bytes * count);
+  await kernel.run('blurProbes', rows, [band, address, 1, fields.values, halfway], signal);
+  await kernel.run('blurProbes', rows, [band, address, 0, halfway, fields.values], signal);
+
   const { sky } = lighting;
-  if (sky) {
-    const halfway = arena.reserve(OCCLUSION_BYTES * count);
-    await kernel.run('smoothProbes', rows, [camera, address, 1, fields.values, halfway], signal);
-    await kernel.run('smoothProbes', rows, [camera, address, 0, halfway, fields.values], signal);
-  }
   const { opennessAtEye, opennessInView } = kernel.exports;
   const fill = sky
     ? 1 - Math.min(ramp(opennessAtEye(sky.maps, camera), EYE_OPENNESS), ramp(opennessInView(address), VIEW_OPENNESS))
     : 0;
-  if (fill) await kernel.run('measureRoom', rows, [camera, address], signal);
+  if (fill) await kernel.run('measureSsao', rows, [camera, address], signal);
   writeStruct(arena.heap, structs.Lighting, lighting.address, { fill });
   return { address, fields };
 }

@@ -29,6 +29,9 @@ const BORDER = 2;
 /** A wider light is shadowed as one of this radius: one map says too little of what is seen from its rim. */
 const MAX_RADIUS = radians(25);
 
+/** In texels. A broad light's shadow is known only at the probes, so it must be soft enough for them. */
+const MIN_BROAD_RADIUS = 2;
+
 /** A lamp whose light needs a wider map than this gets a cube of six. */
 const MAX_HALF_ANGLE = radians(60);
 const NEAR = 1e-3;
@@ -112,7 +115,7 @@ export async function storeShadow(
   light: LightSource,
   views: readonly ShadowView[],
   solve: (view: ShadowView) => Promise<Visibility>,
-  signal?: AbortSignal,
+  { bias, signal }: { readonly bias: number; readonly signal?: AbortSignal },
 ): Promise<StoredShadow> {
   const { device } = kernel;
   const address = arena.allocate(views.length * ShadowMap.bytes);
@@ -129,6 +132,8 @@ export async function storeShadow(
       height,
       texel: 2 / width / camera.projection[0] / (light.position ? 1 : space.radius),
       spread: Math.tan(Math.min(light.radius, MAX_RADIUS)),
+      minRadius: light.isBroad ? MIN_BROAD_RADIUS : 0,
+      bias,
       searchTaps,
       filterTaps,
     });
@@ -147,12 +152,12 @@ export async function storeShadow(
   return { address, count: views.length };
 }
 
-/** A sunflower spiral in the unit disc, as groups of four x, y, radii and weights. The radius grows by a power. */
+/** A sunflower spiral in the unit disc, as groups of four x, y and radii. The radius grows by a power. */
 function spiral(power: number): Float32Array {
   const taps = new Float32Array(4 * SHADOW_TAPS);
   for (let tap = 0; tap < SHADOW_TAPS; tap++) {
     const [radius, angle] = [((tap + 0.5) / SHADOW_TAPS) ** power, tap * Math.PI * (3 - Math.sqrt(5))];
-    [radius * Math.cos(angle), radius * Math.sin(angle), radius, 1].forEach(
+    [radius * Math.cos(angle), radius * Math.sin(angle), radius].forEach(
       (value, row) => (taps[4 * (tap & ~3) + 4 * row + (tap & 3)] = value),
     );
   }

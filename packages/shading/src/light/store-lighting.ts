@@ -11,9 +11,8 @@ import type { Lighting, LightSource } from './lighting';
 import type { StoredShadow } from './shadow-maps';
 import type { Sky } from './sky';
 
-/** How far a shadow may vary between neighbouring probes, and still be interpolated. */
-const SOFT_TOLERANCE = 0.1;
-const SHARP_TOLERANCE = 0.015;
+/** How far a sun's shadow may vary between neighbouring probes, and still be interpolated. */
+const SHADOW_TOLERANCE = 0.015;
 
 /** The lighting of one frame, in the kernel. */
 export interface StoredLighting {
@@ -48,9 +47,8 @@ export function storeLighting(
     lights: storeStructs(arena, structs.Light, ...lights.map((light, i) => lightFields(light, space, shadows[i]))),
     lightCount: lights.length,
     keyLightCount: keyLights.length,
-    shadowTolerance: [0, 1, 2, 3].map((i) =>
-      keyLights[i] ? (keyLights[i].isBroad ? SOFT_TOLERANCE : SHARP_TOLERANCE) ** 2 : 1,
-    ),
+    shadowTolerance: [0, 1, 2, 3].map((i) => (keyLights[i]?.isBroad === false ? SHADOW_TOLERANCE ** 2 : 1)),
+    broad: keyLights.map(({ isBroad }) => Number(isBroad)),
     unmapped: keyLights.map(({ isBroad }, i) => Number(Boolean(isBroad) && !shadows[i])),
     sharpShadows: keyLights.reduce((bits, { isBroad }, i) => bits | (Number(!isBroad && Boolean(shadows[i])) << i), 0),
     hasLampShadows: shadows.slice(keyLights.length).some(Boolean),

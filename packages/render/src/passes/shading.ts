@@ -11,7 +11,21 @@ import { SEE_THROUGH, type SampledBand } from './samples';
 export type Picture = Partial<Pick<Outputs, 'color' | 'radiance'>>;
 
 /** Fills the band's rows of the picture. `tally` counts the picture's see-through fragments. */
-export async function paintBand(
+export function shadingPass(
+  subject: LitSubject,
+  shot: Shot,
+  band: SampledBand,
+  picture: Picture,
+  tally: { count: number },
+): Promise<void> {
+  return subject.pass(
+    'shading',
+    () => paintBand(subject, shot, band, picture, tally),
+    () => picture.color,
+  );
+}
+
+async function paintBand(
   subject: LitSubject,
   shot: Shot,
   band: SampledBand,
