@@ -181,6 +181,8 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+packageExtensionsChecksum: sha256-5fZPPp6DOHMhmMGTev0LJyDW9NjXXq6ODOnAwSYluqU=
+
 importers:
 
   .:
@@ -266,6 +268,9 @@ importers:
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0(supports-color@8.1.1)
+      occt-import-js:
+        specifier: ^0.0.23
+        version: 0.0.23
       proper-lockfile:
         specifier: ^4.1.2
         version: 4.1.2
@@ -535,6 +540,9 @@ importers:
       draco3dgltf:
         specifier: 1.5.9
         version: 1.5.9
+      occt-import-js:
+        specifier: 0.0.23
+        version: 0.0.23
       omggif:
         specifier: 1.0.10
         version: 1.0.10
@@ -694,6 +702,9 @@ importers:
 
   packages/vendor:
     devDependencies:
+      '@babylonjs/loaders':
+        specifier: 9.33.1
+        version: 9.33.1
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
@@ -944,6 +955,17 @@ packages:
   '@babel/runtime@7.29.20':
     resolution: {integrity: sha512-Q7uQeXR2XfuvErVZpkPQR71QDIuQ7jNCDgERD8JWLWyREcNj3MGHnt8DMstJPlCnwx5SwNcDsg7ZB/5GqcW+LQ==}
     engines: {node: '>=6.9.0'}
+
+  '@babylonjs/loaders@9.33.1':
+    resolution: {integrity: sha512-FE3scCE1CaBg8e6a62CJCQA+X/sD13ILihy60PyOjapy0HSbGY3VZ1NQybnB+jiOUNM7+UVygBQKQEpCwHsrqw==}
+    peerDependencies:
+      '@babylonjs/core': ^9.0.0
+      babylonjs-gltf2interface: ^9.0.0
+    peerDependenciesMeta:
+      '@babylonjs/core':
+        optional: true
+      babylonjs-gltf2interface:
+        optional: true
 
   '@braidai/lang@1.1.2':
     resolution: {integrity: sha512-qBcknbBufNHlui137Hft8xauQMTZDKdophmLFv05r2eNmdIv/MlPuP4TdUknHG68UdWLgVZwgxVe735HzJNIwA==}
@@ -3395,6 +3417,9 @@ packages:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
 
+  occt-import-js@0.0.23:
+    resolution: {integrity: sha512-RFfYQXYFX5C1mB1Aywm0ShcUKzXOr/VzTnlzhBSDJOR6YCAPt1HYCzeXWg1vwwjn/cUxwqRNhhtf1dlewoZYCQ==}
+
   omggif@1.0.10:
     resolution: {integrity: sha512-LMJTtvgc/nugXj0Vcrrs68Mn2D1r0zf630VNtqtpI1FEO7e+O9FP4gqs9AcnBaSEeoHIPm28u6qgPR0oyEpGSw==}
 
@@ -4366,6 +4391,8 @@ snapshots:
       validate-npm-package-name: 5.0.1
 
   '@babel/runtime@7.29.20': {}
+
+  '@babylonjs/loaders@9.33.1': {}
 
   '@braidai/lang@1.1.2': {}
 
@@ -6782,6 +6809,8 @@ snapshots:
   object-inspect@1.14.0: {}
 
   obug@2.2.1: {}
+
+  occt-import-js@0.0.23: {}
 
   omggif@1.0.10: {}
 

@@ -12,3 +12,10 @@ allowBuilds:
   esbuild: false
   msgpackr-extract: false
   pnpm: false
+
+# Only its interpreter of FBX is used, which needs no engine.
+packageExtensions:
+  '@babylonjs/loaders':
+    peerDependenciesMeta:
+      '@babylonjs/core': { optional: true }
+      babylonjs-gltf2interface: { optional: true }

@@ -12,6 +12,7 @@ export interface ModelFlags extends PoseFlags {
   readonly camera?: string;
   readonly variant?: string;
   readonly plate?: number | 'all';
+  readonly entry?: string;
 }
 
 const BUILT_IN = /^scene:([^:]*)(?::(.*))?$/;
@@ -19,7 +20,7 @@ const BUILT_IN = /^scene:([^:]*)(?::(.*))?$/;
 export function addModel(command: Command): Command {
   return addAssets(command).argument(
     '[model]',
-    'a glTF, GLB, OBJ, STL, PLY, OFF or 3MF file, or scene:NAME[:SIZE]',
+    'a glTF, FBX, USD, COLLADA, STEP, OBJ, STL, PLY, OFF or 3MF file, a zip that holds one, or scene:NAME[:SIZE]',
     'scene:demo',
   );
 }
@@ -32,7 +33,8 @@ export function addAssets(command: Command): Command {
       (folder, others: string[] = []) => [...others, folder],
     )
     .option('--variant <name>', "one of a glTF's sets of materials, as zb info lists them")
-    .option('--plate <number>', "one of a slicer project's build plates, or all (default: the first)", parsePlate);
+    .option('--plate <number>', "one of a slicer project's build plates, or all (default: the first)", parsePlate)
+    .option('--entry <path>', 'the model to read, of a zip that holds several');
 }
 
 function parsePlate(text: string): number | 'all' {
@@ -54,6 +56,7 @@ export async function loadModel(
     camera,
     variant,
     plate,
+    entry,
     animation,
     time,
     within,
@@ -64,7 +67,7 @@ export async function loadModel(
   const [, name, size] = BUILT_IN.exec(source) ?? [];
   const model =
     name === undefined
-      ? await readModelFile(source, { assets, threads, textures, variant, plate, within, onRead })
+      ? await readModelFile(source, { assets, threads, textures, variant, plate, entry, within, onRead })
       : {
           scene: builtInScene(name.toLowerCase(), size === undefined ? undefined : Number(size)),
           warnings: [],

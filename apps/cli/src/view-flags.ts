@@ -30,7 +30,11 @@ function addCameraFlags(command: Command): Command {
     )
     .option('--eye <X,Y,Z>', 'where the camera stands', vector)
     .option('--target <X,Y,Z>', 'what it looks at (default: the middle of the model)', vector)
-    .option('--up <X,Y,Z>', 'which way is up (default: 0,0,1 for STL and 3MF, otherwise 0,1,0)', vector)
+    .option(
+      '--up <X,Y,Z>',
+      'which way is up (default: what the file says; 0,0,1 for STL, 3MF and STEP; otherwise 0,1,0)',
+      vector,
+    )
     .addOption(
       choice(
         '--projection <name>',

@@ -102,7 +102,7 @@ describe('a failure says where, and leaves nothing', () => {
     'cut.stl': cutStl,
     'index.obj': `${PAIR}f 1 2 99\n`,
     'nan.off': 'OFF\n3 1 0\n0 0 0\n1 nan 0\n0 1 0\n3 0 1 2\n',
-    'model.fbx': 'x',
+    'model.blend': 'x',
     'bare.obj': '# nothing\n',
   };
 
@@ -110,7 +110,7 @@ describe('a failure says where, and leaves nothing', () => {
     [1, 'cut.stl', /cut\.stl.*3 triangles/],
     [1, 'index.obj', /index\.obj, line 13.*99/],
     [1, 'nan.off', /nan\.off.*not finite[^]*no triangles/],
-    [1, 'model.fbx', /model\.fbx.*OBJ/i],
+    [1, 'model.blend', /model\.blend.*OBJ/i],
     [1, 'missing.obj', /missing\.obj/],
     [1, 'bare.obj', /bare\.obj.*no triangles/],
     [1, 'pair.obj --size 8x8 --eye 0,0,99 --ortho-height 5 --depth d.png', /--depth d\.png.*scale of 100/],

@@ -2,7 +2,7 @@
 
 export { findAnimation } from './animation/find';
 export { placeCamera, placeLight } from './animation/held';
-export { composeTransform, movedNodes, worldMatrices } from './animation/nodes';
+export { composeTransform, decomposed, movedNodes, worldMatrices } from './animation/nodes';
 export { poseInSteps, restPose } from './animation/pose';
 export { Stage } from './animation/stage';
 export { DISTORTION_COEFFICIENTS } from './camera/distortion';
@@ -38,6 +38,7 @@ export {
 } from './screen/project';
 export { SAMPLE_COUNTS, SAMPLE_PLACES, sampleOffsets, type SampleCount, type SamplePlace } from './screen/samples';
 export { outlineOf } from './screen/triangles';
+export { triangulateWithHoles } from './shapes/triangulate';
 export { weld, weldInSteps } from './shapes/weld';
 export { checkSignal, inPieces, runSteps, runStepsSync, type Steps } from './steps';
 export { BoxTree, girth, NODE_CHILD, NODE_ITEM, NODE_SIZE, PAIRS_PER_STEP } from './box-tree';

@@ -27,4 +27,5 @@ export { encodePng } from './images/png';
 export type { Raster } from './images/raster';
 export { MODEL_FORMATS, type ModelFormat } from './models/formats';
 export { readModel, type Model, type ReadModelOptions } from './models/read-model';
+export type { OcctFiles } from './models/step/occt';
 export type { TextureChoice } from './models/textures/loader';

@@ -18,12 +18,12 @@ describe('choosing the format', () => {
 
   it.each([OBJ, 'solid advice\nfor all', 'off we go', 'plywood', ''])('does not guess at %j', async (contents) => {
     expect(await failure(read('a.txt', contents))).toBe(
-      'unknown-format: a.txt: unknown model format. Use one of: .glb, .gltf, .obj, .stl, .ply, .off, .3mf, .scene.json.',
+      'unknown-format: a.txt: unknown model format. Use one of: .glb, .gltf, .obj, .stl, .ply, .off, .3mf, .fbx, .dae, .usdz, .usd, .usda, .usdc, .step, .stp, .zip, .zae, .scene.json.',
     );
   });
 
   it('refuses an unknown format option', async () => {
-    expect(await failure(readModel(toBytes(OBJ), { format: 'fbx' as ModelFormat }))).toMatch(/^invalid-option: /);
+    expect(await failure(readModel(toBytes(OBJ), { format: 'blend' as ModelFormat }))).toMatch(/^invalid-option: /);
   });
 });
 

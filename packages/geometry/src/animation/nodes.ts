@@ -27,7 +27,8 @@ export function animateNodes(rig: Rig, tracks: readonly Track[], time: number): 
   return nodes;
 }
 
-function decomposed(node: RigNode): RigNode {
+/** With a translation, a rotation and a scale in place of its matrix. */
+export function decomposed(node: RigNode): RigNode {
   const { matrix: m, ...rest } = node;
   if (!m) return node;
   const [x, y, z] = [0, 4, 8].map((column) => Math.hypot(m[column], m[column + 1], m[column + 2]));

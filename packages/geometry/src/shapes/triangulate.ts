@@ -23,8 +23,14 @@ export function triangulate(
   return triangles.map((corner) => corners[corner]);
 }
 
+/** Likewise, for a polygon whose corners are all of `positions`: its outline, and then a hole from each of `holes`. */
+export function triangulateWithHoles(positions: ArrayLike<number>, holes: readonly number[]): number[] {
+  const corners = Array.from({ length: positions.length / 3 }, (_, i) => i);
+  return earcut(flatten(positions, corners, holes[0]), holes);
+}
+
 /** Drops the axis nearest to the polygon's normal, so that the polygon runs counter-clockwise in the other two. */
-function flatten(positions: ArrayLike<number>, corners: ArrayLike<number>): number[] {
+function flatten(positions: ArrayLike<number>, corners: ArrayLike<number>, outline = corners.length): number[] {
   const coordinate = (corner: number, axis: number): number =>
     positions[corners[corner] * 3 + axis] - positions[corners[0] * 3 + axis];
 
@@ -32,7 +38,7 @@ function flatten(positions: ArrayLike<number>, corners: ArrayLike<number>): numb
   for (let u = 0; u < 3; u++) {
     const v = (u + 1) % 3;
     let area = 0;
-    for (let i = 2; i < corners.length; i++) {
+    for (let i = 2; i < outline; i++) {
       area += coordinate(i - 1, u) * coordinate(i, v) - coordinate(i, u) * coordinate(i - 1, v);
     }
     if (Math.abs(area) <= largestArea) continue;

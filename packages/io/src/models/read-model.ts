@@ -35,28 +35,46 @@ export async function readModelWith(
   options: ReadModelOptions,
   finder: FileFinder,
   decodeAll: DecodeAll,
+  isUnpacked = false,
 ): Promise<Model> {
   const limits = limitsOf(options);
-  const { name, format: given, textures: choice = 'all', variant, plate, signal } = options;
+  const { name, format: given, textures: choice = 'all', variant, plate, entry, occt, signal } = options;
   await checkSignal(signal);
   if (given !== undefined) checkChoice('model format', given, MODEL_FORMATS);
   checkChoice('choice of textures', choice, TEXTURE_CHOICES);
   if (plate !== undefined && plate !== 'all' && !(Number.isInteger(plate) && plate > 0)) {
     throw new ZbError('invalid-option', 'plate must be a whole number from 1, or "all".');
   }
+  if (entry !== undefined && typeof entry !== 'string')
+    throw new ZbError('invalid-option', 'entry must be a path in the archive.');
   const source = new Source(bytes, name, limits, signal);
   const format = given ?? detectFormat(source);
   if (bytes.length === 0) source.fail('truncated-file', 'byte 0', 'the file is empty. Export or copy it again');
   const files = new SideFiles(source, finder);
+  const { read } = READERS[format];
   try {
-    const scene = await READERS[format].read(
+    if (!read) {
+      const {
+        bytes: inner,
+        finder: inside,
+        ...rest
+      } = await (await import('./archive')).unpackModel(source, entry, isUnpacked ? finder : undefined);
+      return await readModelWith(inner, { ...options, format: undefined, ...rest }, inside, decodeAll, true);
+    }
+    const scene = await read(
       source,
       new TextureLoader(source, files, decodeAll, choice),
       files,
-      { variant, plate },
+      { variant, plate, occt },
       (part, path, folder) => {
         const below: FileFinder = { find: (side) => finder.find(/^([a-z]:)?\//i.test(side) ? side : folder + side) };
-        return readModelWith(part, { name: path, textures: choice, limits, signal }, below, decodeAll);
+        return readModelWith(
+          part,
+          { name: path, textures: choice, limits, occt, signal },
+          below,
+          decodeAll,
+          isUnpacked,
+        );
       },
     );
     if (variant !== undefined) checkVariant(source, variant, scene.variants ?? []);

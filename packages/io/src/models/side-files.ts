@@ -34,7 +34,10 @@ export class SideFiles {
   /** The first of `paths` that is there, and which it was. A `file-access` error says only why not. */
   async read(paths: readonly string[]): Promise<{ bytes: Uint8Array; path: string }> {
     let cause: unknown;
-    const keepCause = (error: unknown): undefined => void (cause ??= error);
+    const keepCause = (error: unknown): undefined => {
+      if (error instanceof ZbError && error.code === 'limit-exceeded') throw error;
+      cause ??= error;
+    };
     for (const path of paths) {
       await checkSignal(this.source.signal);
       const file = await this.finder.find(path).catch(keepCause);

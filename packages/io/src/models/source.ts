@@ -52,6 +52,10 @@ export class Source {
     if (faces <= this.bytes.length) this.limit('triangles', faces, 'header');
   }
 
+  get mostUnpacked(): number {
+    return Math.min(this.limits.unpackedBytes, Math.max(ALWAYS_UNPACKED, MAX_EXPANSION * this.bytes.length));
+  }
+
   /** Also refuses a small file that would unpack to something huge. */
   limitUnpacked(packed: number, unpacked: number, place: string): void {
     const most = Math.max(ALWAYS_UNPACKED, MAX_EXPANSION * packed);

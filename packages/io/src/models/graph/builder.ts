@@ -1,0 +1,185 @@
+// Gathers what a reader finds in a tree of nodes, and holds it to the limits as it comes.
+
+import type { Animation, Deformer, Material, RigNode, Scene, Skin, Track } from '@zb/geometry';
+import { checkScene, restPose, runSteps, type Steps } from '@zb/geometry/internal';
+import { identity, type Mat4 } from '@zb/math';
+import { quote } from '../../quote';
+import { sceneOfObjects } from '../objects';
+import type { Source } from '../source';
+import type { TextureLoader } from '../textures/loader';
+import { bakeTracks, sampleTimes, type Span } from './clip';
+import { deformerOf, type BlendShape, type PointWeights } from './deformer';
+import { splitPolygons, type Piece, type Polygons } from './polygons';
+import { buildMaterial, loadImages, type Surface } from './surface';
+
+export interface Deformation {
+  /** The last joint is the one that the weights fall back on. */
+  readonly skin?: Skin & { readonly weights: PointWeights };
+  /** Their weights are the node's. */
+  readonly shapes?: readonly BlendShape[];
+}
+
+export interface Paint {
+  readonly surface?: Surface;
+  /** The mesh's sets of texture coordinates, by the names that the surface knows. */
+  readonly uvSets?: ReadonlyMap<string, number>;
+}
+
+export interface Placement extends Deformation {
+  readonly name: string;
+  readonly node: number;
+  /** From the mesh's space to the node's. A skin has it in its inverse bind matrices. */
+  readonly offset?: Mat4;
+  readonly pieces: readonly (Piece & Paint)[];
+}
+
+interface BoundPart extends Paint, Pick<Piece, 'mesh'> {
+  readonly node: number;
+  readonly transform: Mat4;
+  readonly deformer?: Deformer;
+  readonly skin?: Skin;
+}
+
+const MAX_JOINTS = 2 ** 16;
+const BYTES_PER_CORNER = 16;
+const BYTES_PER_SAMPLE = 44;
+
+export class SceneBuilder {
+  readonly nodes: RigNode[] = [];
+  private readonly objects: { name: string; parts: BoundPart[] }[] = [];
+  private readonly animations: Animation[] = [];
+  private readonly totals = { triangles: 0, instances: 0, unpacked: 0 };
+
+  constructor(readonly source: Source) {}
+
+  addNode(node: RigNode): number {
+    // A node that is reused can fill a small file with any number of them. Some formats take two for a transform.
+    this.source.limit('instances', Math.ceil(this.nodes.length / 4), 'nodes');
+    return this.nodes.push(node) - 1;
+  }
+
+  /** Counts memory that reused or compressed data is about to take. */
+  spend(bytes: number, place: string): void {
+    this.source.limitUnpacked(this.source.bytes.length, (this.totals.unpacked += bytes), place);
+  }
+
+  split(polygons: Polygons, place: string): Steps<Piece[]> {
+    this.spend(
+      BYTES_PER_CORNER * polygons.corners.length * (1 + (polygons.uvs?.length ?? 0)) + polygons.positions.length,
+      place,
+    );
+    return splitPolygons(this.source, polygons, place);
+  }
+
+  *place({ name, node, offset = identity(), pieces, skin: weighted, shapes = [] }: Placement): Steps {
+    const { source, totals } = this;
+    const place = `object ${quote(name)}`;
+    const skin = weighted && { joints: weighted.joints, inverseBindMatrices: weighted.inverseBindMatrices };
+    if (skin && skin.joints.length > MAX_JOINTS)
+      source.fail('limit-exceeded', place, `a skin may have at most ${MAX_JOINTS} joints`);
+    const parts: BoundPart[] = [];
+    for (const piece of pieces) {
+      const { mesh, points, surface, uvSets } = piece;
+      totals.triangles += (mesh.indices?.length ?? 0) / 3 + (mesh.lines?.length ?? 0) / 2 + (mesh.points?.length ?? 0);
+      source.limit('triangles', totals.triangles, place);
+      source.limit('instances', ++totals.instances, place);
+      const deforms = skin || shapes.length > 0;
+      if (deforms) this.spend(12 * points.length * (shapes.length + 8), place);
+      const deformer = deforms ? yield* deformerOf(piece, weighted?.weights, shapes) : undefined;
+      // Positions in float32 are not recentred, so they stay in the deformer's space.
+      const shown = deformer ? { ...mesh, positions: new Float32Array(mesh.positions) } : mesh;
+      parts.push({ mesh: shown, surface, uvSets, node, transform: skin ? identity() : offset, deformer, skin });
+    }
+    if (parts.length > 0) this.objects.push({ name: name || source.stem, parts });
+    yield;
+  }
+
+  /** Samples a node's motion at its keys and between them. */
+  bake(node: number, keys: Iterable<number>, span: Span, poseAt: (time: number) => RigNode): Steps<Track[]> {
+    const times = sampleTimes(keys, span);
+    this.spend(times.length * (BYTES_PER_SAMPLE + 4 * (this.nodes[node].weights?.length ?? 0)), 'animations');
+    return bakeTracks(node, this.nodes[node], times, poseAt);
+  }
+
+  addAnimation(name: string, { start, end }: Span, tracks: readonly Track[]): void {
+    if (tracks.length === 0 || !Number.isFinite(Math.fround(end - start))) return;
+    this.animations.push({
+      name: name || `animation ${this.animations.length + 1}`,
+      seconds: Math.max(end - start, 0),
+      tracks,
+    });
+  }
+
+  async finish(textures: TextureLoader, options: Pick<Scene, 'up' | 'metresPerUnit'>): Promise<Scene> {
+    const { source, animations } = this;
+    const parts = this.objects.flatMap((object) => object.parts);
+    if (parts.length === 0) refuseEmpty(source);
+    const materialOf = await runSteps(
+      materialsOf(
+        parts,
+        await loadImages([...new Set(parts.flatMap(({ surface }) => surface ?? []))], textures),
+        textures,
+      ),
+      source.signal,
+    );
+    const objects = this.objects.map(({ name, parts }) => ({
+      name,
+      parts: parts.map((part) => ({ mesh: part.mesh, transform: part.transform, material: materialOf.get(part) })),
+    }));
+    const loose = sceneOfObjects(source, objects, options);
+    const instances = loose.instances.map((instance, i) => {
+      const { node, deformer, skin } = parts[i];
+      return { ...instance, binding: { node, offset: instance.transform, deformer, skin } };
+    });
+    const rig = { nodes: this.nodes };
+    const posed = await runSteps(restPose({ ...loose, instances }, rig), source.signal);
+    checkPlaced(source, posed);
+    if (animations.length > 0) return { ...posed, rig, animations };
+    return {
+      ...posed,
+      instances: posed.instances.map(({ mesh, transform, object, material }) => ({
+        mesh,
+        transform,
+        object,
+        material,
+      })),
+    };
+  }
+}
+
+export function refuseEmpty(source: Source): never {
+  const reasons = source.warnings.map((warning) => ` (${warning.slice(source.label.length + 2, -1)})`);
+  source.fail('empty-scene', 'scene', `it holds no surface, line or point that can be drawn${reasons[0] ?? ''}`);
+}
+
+function* materialsOf(
+  parts: readonly Paint[],
+  images: Awaited<ReturnType<typeof loadImages>>,
+  { derived }: TextureLoader,
+): Steps<Map<Paint, Material>> {
+  const built = new Map<Surface, Map<string, Material>>();
+  const materials = new Map<Paint, Material>();
+  for (const part of parts) {
+    const { surface, uvSets } = part;
+    if (!surface) continue;
+    const variants = built.get(surface) ?? new Map<string, Material>();
+    const key = String(Object.values(surface.maps ?? {}).map((use) => uvSets?.get(use?.uvName ?? '') ?? 0));
+    if (!variants.has(key)) {
+      built.set(surface, variants.set(key, buildMaterial(surface, uvSets, images, derived)));
+      yield;
+    }
+    materials.set(part, variants.get(key) as Material);
+  }
+  return materials;
+}
+
+function checkPlaced(source: Source, scene: Scene): void {
+  const wild = scene.instances.find(({ transform }) => !Array.from(transform, Math.fround).every(Number.isFinite));
+  if (wild)
+    source.fail(
+      'malformed-file',
+      `object ${quote(scene.objects[wild.object - 1].name)}`,
+      'its transform must be finite in float32',
+    );
+  checkScene(scene);
+}

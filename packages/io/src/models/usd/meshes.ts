@@ -1,0 +1,168 @@
+import type { Steps } from '@zb/geometry/internal';
+import { quotePath } from '../../quote';
+import { sequence } from '../assemble';
+import { clamp } from '../attributes';
+import type { Paint, SceneBuilder } from '../graph/builder';
+import type { Attribute, Piece, Polygons } from '../graph/polygons';
+import { linearColor, type Surface } from '../graph/surface';
+import { UsdMaterials, type UsdSurface } from './materials';
+import type { Prim } from './prim';
+import { shapeOf } from './shapes';
+
+const INTERPOLATIONS = new Map<unknown, Attribute['per']>([
+  ['faceVarying', 'corner'],
+  ['vertex', 'point'],
+  ['varying', 'point'],
+  ['uniform', 'face'],
+  ['constant', 'mesh'],
+]);
+const UV_TYPE = /^(texCoord2[fdh]|float2)\[\]$/;
+const MAX_UV_SETS = 4;
+
+/** Makes the pieces of meshes, points and shapes. Prims that have the same data share them. */
+export class UsdMeshes {
+  private readonly materials: UsdMaterials;
+  private readonly made = new Map<string, Piece[]>();
+  private readonly ids = new Map<unknown, number>();
+
+  constructor(private readonly builder: SceneBuilder) {
+    this.materials = new UsdMaterials(builder.source);
+  }
+
+  /** Gives nothing for a prim that is none of those. */
+  *of(prim: Prim): Steps<(Piece & Paint)[] | undefined> {
+    const { type } = prim;
+    const shape = type === 'Mesh' || type === 'Points' ? meshOf(prim) : shapeOf(prim);
+    if (!shape) return undefined;
+    const subsets = [...prim.children.values()].filter(
+      (child) =>
+        child.type === 'GeomSubset' &&
+        (child.text('elementType') ?? 'face') === 'face' &&
+        child.holderOf('material:binding') === child,
+    );
+    const surfaces = [prim, ...subsets].map((each) => this.materials.boundTo(each));
+    const uses = surfaces.flatMap((surface) => Object.values(surface?.maps ?? {}).filter((use) => use !== undefined));
+    const uvNames = [...new Set(uses.map(({ uvName = '' }) => uvName))].slice(0, MAX_UV_SETS);
+    const uvs = uvNames.flatMap((name) => primvar(prim, name, 2) ?? anyUvs(prim) ?? []);
+    const uvSets = new Map(uvNames.map((name, set) => [name, set]));
+
+    // Colours that vary are the mesh's own, and multiply a material's. So they are left out where one has its own colour.
+    const colorName =
+      surfaces.find((surface) => surface?.colorName)?.colorName ??
+      (surfaces.some(Boolean) ? undefined : 'displayColor');
+    const color = primvar(prim, colorName ?? 'displayColor', 3);
+    const colors = colorName && color?.per !== 'mesh' ? color : undefined;
+    const faces = subsets.map((subset) => subset.numbers('indices'));
+    const holes = prim.numbers('holeIndices');
+    const polygons = { ...shape.polygons, uvs, colors, clockwise: prim.text('orientation') === 'leftHanded' };
+
+    const attributes = [polygons.normals, colors, ...uvs].flatMap((each) => [each?.values, each?.indices, each?.per]);
+    const key = [
+      type,
+      ...shape.data,
+      ...(type === 'Mesh' || type === 'Points' ? attributes : [colors?.values]),
+      polygons.clockwise,
+      holes,
+      ...faces,
+    ]
+      .map((each) => this.idOf(each))
+      .join();
+    const pieces =
+      this.made.get(key) ??
+      (type === 'Points'
+        ? this.points(polygons)
+        : yield* this.builder.split(
+            { ...polygons, groups: groupsOf(polygons, faces, holes) },
+            `prim ${quotePath(prim.path)}`,
+          ));
+    this.made.set(key, pieces);
+    return pieces.map((piece) => ({
+      ...piece,
+      uvSets,
+      surface: displayed(surfaces[piece.group], prim, colors ? undefined : color),
+    }));
+  }
+
+  private points({ positions, colors }: Polygons): Piece[] {
+    const points = sequence(Math.floor(positions.length / 3));
+    this.builder.spend(40 * points.length, 'points');
+    const colorOf = (_: unknown, i: number): number =>
+      clamp(colors?.values[3 * (colors.indices?.[Math.floor(i / 3)] ?? Math.floor(i / 3)) + (i % 3)] ?? 1);
+    const mesh = {
+      positions: Float64Array.from({ length: 3 * points.length }, (_, i) => positions[i]),
+      indices: new Uint32Array(),
+      points,
+      colors: colors && Float32Array.from({ length: 3 * points.length }, colorOf),
+    };
+    return points.length > 0 ? [{ group: 0, mesh, points }] : [];
+  }
+
+  private idOf(value: unknown): number {
+    if (!this.ids.has(value)) this.ids.set(value, this.ids.size);
+    return this.ids.get(value) as number;
+  }
+}
+
+function meshOf(prim: Prim): { polygons: Polygons; data: unknown[] } {
+  const data = ['points', 'faceVertexIndices', 'faceVertexCounts'].map((name) => prim.numbers(name));
+  const [positions = [], corners = [], sizes = []] = data;
+  const own = prim.numbers('normals');
+  const per =
+    INTERPOLATIONS.get(prim.metadata('interpolation', 'normals')) ??
+    (own?.length === 3 * corners.length && own.length !== positions.length ? 'corner' : 'point');
+  return {
+    data,
+    polygons: {
+      positions,
+      corners,
+      sizes,
+      normals: primvar(prim, 'normals', 3) ?? (own && { values: own, stride: 3, per }),
+    },
+  };
+}
+
+/** One that is constant is inherited. */
+function primvar(prim: Prim, name: string, stride: number): Attribute | undefined {
+  const full = `primvars:${name}`;
+  for (let holder = prim.holderOf(full); holder; holder = holder.parent?.holderOf(full)) {
+    const values = holder.numbers(full);
+    const per = INTERPOLATIONS.get(holder.metadata('interpolation', full)) ?? 'mesh';
+    const indices = holder.numbers(`${full}:indices`);
+    if (values?.length && (holder === prim || per === 'mesh'))
+      return { values, stride, per, indices: indices?.length ? indices : undefined };
+  }
+  return undefined;
+}
+
+/** For a material that names none, or one that the mesh does not have. */
+function anyUvs(prim: Prim): Attribute | undefined {
+  const name = prim.propertyNames.find(
+    (each) => each.startsWith('primvars:') && UV_TYPE.test(String(prim.metadata('typeName', each))),
+  );
+  return primvar(prim, 'st', 2) ?? (name === undefined ? name : primvar(prim, name.slice('primvars:'.length), 2));
+}
+
+function groupsOf(
+  { sizes }: Polygons,
+  subsets: readonly (Iterable<number> | undefined)[],
+  holes: Iterable<number> = [],
+): Int32Array {
+  const groups = new Int32Array(sizes.length);
+  subsets.forEach((faces = [], i) => {
+    for (const face of faces) groups[face] = i + 1;
+  });
+  for (const face of holes) groups[face] = -1;
+  return groups;
+}
+
+/** A prim's one colour shows where its material has none. */
+function displayed(surface: UsdSurface | undefined, prim: Prim, color: Attribute | undefined): Surface | undefined {
+  if (surface && !(surface.colorName && color)) return surface;
+  const opacity = surface ? undefined : primvar(prim, 'displayOpacity', 1);
+  if (!color && !opacity) return undefined;
+  const own = {
+    color: color && linearColor([color.values[0], color.values[1], color.values[2]], false),
+    ...(opacity && { alpha: clamp(opacity.values[0]) }),
+  };
+  return { maps: surface?.maps, plain: { ...surface?.plain, ...own } };
+}

@@ -1,0 +1,147 @@
+// Universal Scene Description: text and binary layers, and USDZ packages of them.
+
+import type { Scene, Track } from '@zb/geometry';
+import { runSteps, type Steps } from '@zb/geometry/internal';
+import { quote, quotePath } from '../../quote';
+import { SceneBuilder, type Placement } from '../graph/builder';
+import type { Span } from '../graph/clip';
+import { guarded } from '../graph/guard';
+import { refuseImpostor } from '../impostors';
+import type { SideFiles } from '../side-files';
+import type { Source } from '../source';
+import type { TextureLoader } from '../textures/loader';
+import { Composer } from './compose';
+import { Layers, timeCodesPerSecond, type Layer } from './layers';
+import { UsdMeshes } from './meshes';
+import { quatAt, type Prim } from './prim';
+import { Skeleton, type Animate } from './skeletons';
+import { TransformOps, vectorAt } from './transforms';
+
+const NOT_DRAWN = /Curves$|^(NurbsPatch|Volume|TetMesh)$|^ParticleField/;
+/** Prims that hold nothing to draw. */
+const NOT_PLACED = ['Material', 'Shader', 'NodeGraph', 'GeomSubset', 'SkelAnimation', 'BlendShape'];
+
+export function readUsd(source: Source, textures: TextureLoader, files: SideFiles): Promise<Scene> {
+  return guarded(source, 'USD', async () => {
+    if (source.bytes[0] !== 0x50) refuseImpostor(source);
+    const builder = new SceneBuilder(source);
+    const layers = new Layers(builder);
+    const layer = await layers.openModel(files);
+    const root = await new Composer(builder, layers).compose(layer);
+    await runSteps(new StageReader(builder, layer, root).read(), source.signal);
+    const unit = Number(layer.root.fields.get('metersPerUnit') ?? 0.01);
+    const up = layer.root.fields.get('upAxis') === 'Z' ? ([0, 0, 1] as const) : ([0, 1, 0] as const);
+    return builder.finish(textures, { up, metresPerUnit: unit > 0 && unit < Infinity ? unit : undefined });
+  });
+}
+
+class StageReader {
+  private readonly meshes: UsdMeshes;
+  private readonly placed: (Placement & { readonly prim: Prim })[] = [];
+  private readonly skeletons = new Map<Prim | undefined, Skeleton>();
+  /** They wait until the span of all of them is known. */
+  private readonly motions: Parameters<Animate>[] = [];
+
+  constructor(
+    private readonly builder: SceneBuilder,
+    private readonly layer: Layer,
+    private readonly root: Prim,
+  ) {
+    this.meshes = new UsdMeshes(builder);
+  }
+
+  *read(): Steps {
+    for (const prim of this.root.children.values()) yield* this.visit(prim, undefined, 1);
+    for (const skeleton of this.skeletons.values()) skeleton.animate(this.animate);
+    // A mesh may come before its skeleton.
+    for (const { prim, ...placement } of this.placed)
+      yield* this.builder.place({ ...placement, ...this.deformationOf(prim, placement.node) });
+    yield* this.addAnimation();
+  }
+
+  private readonly animate: Animate = (...motion) => {
+    this.builder.spend(8 * motion[1].length, 'animations');
+    if (motion[1].length > 0) this.motions.push(motion);
+  };
+
+  private *visit(prim: Prim, parent: number | undefined, depth: number, isPrototype = false): Steps {
+    const { builder } = this;
+    const { type } = prim;
+    const isShown = prim.text('visibility') !== 'invisible' && !['guide', 'proxy'].includes(prim.text('purpose') ?? '');
+    // A skeleton that is hidden still moves its meshes.
+    if (!(isShown || type === 'Skeleton') || !(prim.specifier === 0 || isPrototype) || NOT_PLACED.includes(type))
+      return;
+    builder.source.limit('nesting', depth, 'prims');
+    const ops = new TransformOps(prim);
+    const node = builder.addNode({ parent: ops.resets ? undefined : parent, matrix: ops.matrix() });
+    this.animate(node, ops.keys, (timeCode) => ({ matrix: ops.matrix(timeCode) }));
+    yield;
+
+    if (type === 'PointInstancer') return yield* this.visitInstances(prim, node, depth);
+    if (type === 'Skeleton') this.skeletons.set(prim, new Skeleton(builder, prim, node));
+    if (NOT_DRAWN.test(type))
+      builder.source.warn(() => `prim ${quotePath(prim.path)}`, `prims of the type ${quote(type)} are left out`);
+    const pieces = yield* this.meshes.of(prim);
+    if (pieces) builder.source.limit('instances', this.placed.push({ prim, name: prim.name, node, pieces }), 'prims');
+    for (const child of isShown ? prim.children.values() : []) yield* this.visit(child, node, depth + 1);
+  }
+
+  private *visitInstances(instancer: Prim, parent: number, depth: number): Steps {
+    const prototypes = instancer.targets('prototypes').map((path) => instancer.find(path));
+    const [choices = [], positions, scales, ids] = ['protoIndices', 'positions', 'scales', 'ids']
+      .map((name) => instancer.numbers(name))
+      .map((values) => (values?.length ? values : undefined));
+    const rotations = instancer.numbers('orientationsf') ?? instancer.numbers('orientations');
+    const hidden = new Set(instancer.numbers('invisibleIds'));
+    for (let i = 0; i < choices.length; i++) {
+      const prototype = prototypes[choices[i]];
+      const node = this.builder.addNode({
+        parent,
+        translation: positions && vectorAt(positions, i),
+        rotation: rotations && quatAt(rotations, i),
+        scale: scales && vectorAt(scales, i),
+      });
+      if (prototype && !hidden.has(ids?.[i] ?? i)) yield* this.visit(prototype, node, depth + 1, true);
+      else yield;
+    }
+  }
+
+  private deformationOf(mesh: Prim, holder: number): Partial<Placement> {
+    const skeleton = this.skeletons.get(mesh.find(mesh.holderOf('skel:skeleton')?.targets('skel:skeleton')[0]));
+    if (!skeleton || mesh.type !== 'Mesh') return {};
+    const { shapes, keys, weightsAt } = skeleton.morphOf(mesh);
+    const skin = skeleton.skinOf(mesh, holder);
+    if (shapes.length === 0) return { skin };
+    const node = this.builder.addNode({ parent: holder, weights: weightsAt() });
+    this.animate(node, keys, (timeCode) => ({ weights: weightsAt(timeCode) }));
+    return { skin, shapes, node };
+  }
+
+  /** A stage has one timeline, and so one clip. */
+  private *addAnimation(): Steps {
+    const rate = timeCodesPerSecond(this.layer);
+    const span = this.span(rate);
+    const tracks: Track[][] = [];
+    for (const [node, keys, poseAt] of this.motions) {
+      tracks.push(
+        yield* this.builder.bake(
+          node,
+          keys.map((key) => key / rate),
+          span,
+          (time) => poseAt(time * rate),
+        ),
+      );
+    }
+    this.builder.addAnimation('', span, tracks.flat());
+  }
+
+  private span(rate: number): Span {
+    let [start, end] = ['startTimeCode', 'endTimeCode'].map((name) => Number(this.layer.root.fields.get(name)));
+    if (!(end > start)) {
+      [start, end] = [Infinity, -Infinity];
+      for (const [, keys] of this.motions)
+        for (const key of keys) [start, end] = [Math.min(start, key), Math.max(end, key)];
+    }
+    return { start: start / rate, end: end / rate };
+  }
+}
