@@ -1,6 +1,7 @@
-// A shape's footprint is a rectangle of pixels and one depth. The rasterizer keeps a fragment within its triangle's
-// box and its vertices' depths, so nothing inside the shape can show outside the rectangle, or nearer than that depth.
+// A shape's footprint is a rectangle of subpixels and one depth. Nothing inside the shape can show outside the
+// rectangle, or nearer than that depth.
 
+import { MARGIN } from './cells';
 import { COLUMN_BYTES } from './matrix';
 import {
   GUARD_BAND,
@@ -9,7 +10,6 @@ import {
   lowHalves,
   reciprocalW,
   snap,
-  SUBPIXEL_BITS,
   SUBPIXELS,
   transform,
   XY,
@@ -63,16 +63,12 @@ export class Footprint {
   picture: v128;
   /** The picture's width and height in subpixels, as f64. */
   size: v128;
-  /**
-   * It reaches to the next pixel centre on each side. So a shape between centres still has pixels to ask about, and one
-   * that looks past an occluder's edge by less than a pixel is seen.
-   */
   rectangle: v128;
   nearest: f32;
   mayClip: bool;
 
   create(width: i32, height: i32): void {
-    this.picture = i32x4(0, 0, width - 1, height - 1);
+    this.picture = i32x4(0, 0, width * SUBPIXELS - 1, height * SUBPIXELS - 1);
     this.size = f64x2(f64(width * SUBPIXELS), f64(height * SUBPIXELS));
   }
 
@@ -209,9 +205,7 @@ export class Footprint {
     this.mayClip = farthest <= 0 || nearest >= 1 || v128.any_true(f64x2.ge(reach, f64x2.splat(GUARD_BAND - 1)));
     this.nearest = f32(nearest < 1 ? nearest : 1);
     const corners = lowHalves(snap(f64x2.pmax(leastXy, zero), zero), snap(f64x2.pmin(greatestXy, this.size), zero));
-    const half = SUBPIXELS / 2;
-    const pixels = i32x4.shr_s(i32x4.add(corners, i32x4(-half, -half, half, half)), SUBPIXEL_BITS);
-    this.rectangle = intersect(pixels, this.picture);
+    this.rectangle = intersect(i32x4.add(corners, i32x4(-MARGIN, -MARGIN, MARGIN, MARGIN)), this.picture);
     return true;
   }
 }

@@ -1,21 +1,22 @@
 // Occluders are not drawn at once. Their clusters wait in a queue until a question is asked, and are then drawn from
-// near to far, so that most are found hidden and skipped. That changes no pixel.
+// near to far, so that most are found hidden and skipped.
 
 import { EXCHANGE_END, MATRIX } from '../src/layout';
+import { Canvas, CANVAS_BYTES } from './canvas';
 import { Footprint } from './footprint';
+import { HEXAGON_BYTES } from './hexagon';
 import { determinant, isFiniteMatrix, MATRIX_BYTES, multiply, toScreen } from './matrix';
 import { Pyramid } from './pyramid';
+import { Seams } from './seams';
 import {
   CLUSTER_BYTES,
   CLUSTER_MAX,
   CLUSTER_MIN,
   Draw,
   DRAW_BYTES,
-  drawCluster,
   PLACEMENT_BYTES,
   PLACEMENT_CULLED,
-  prepareScratch,
-  SCRATCH_BYTES,
+  PLACEMENT_FIRST_ID,
   SORT_SCRATCH_BYTES,
   sortDraws,
 } from '@zb/rasterizer/assembly';
@@ -25,15 +26,20 @@ const QUEUE = 16384;
 /** Fewer draws are not worth the fixed cost of a radix sort. */
 const FEWEST_SORTED = 8;
 
+const BOX = 64;
 const FOOTPRINT = 128;
 export const WORLD_TO_SCREEN = EXCHANGE_END;
 export const MODEL_TO_SCREEN = WORLD_TO_SCREEN + MATRIX_BYTES;
-const PLACEMENTS = MODEL_TO_SCREEN + MATRIX_BYTES;
+export const HEXAGON = MODEL_TO_SCREEN + MATRIX_BYTES;
+const PLACEMENTS = HEXAGON + HEXAGON_BYTES;
 const DRAWS = PLACEMENTS + QUEUE * PLACEMENT_BYTES;
 const SPARE_DRAWS = DRAWS + QUEUE * DRAW_BYTES;
 const SORT_SCRATCH = SPARE_DRAWS + QUEUE * DRAW_BYTES;
-const SCRATCH = SORT_SCRATCH + SORT_SCRATCH_BYTES;
-export const PYRAMID = (SCRATCH + SCRATCH_BYTES + 63) & -64;
+const CANVAS = (SORT_SCRATCH + SORT_SCRATCH_BYTES + 63) & -64;
+const PYRAMID = CANVAS + CANVAS_BYTES;
+
+/** Occluders have no ids, so that field is free. */
+const PLACEMENT_IS_BOX = PLACEMENT_FIRST_ID;
 
 /** The least and greatest of one coordinate, as f64. */
 function extentOf(cluster: usize, axis: usize): v128 {
@@ -48,6 +54,11 @@ export class Frame {
   private cameraMirrors: bool;
   private placements: i32;
   private draws: i32;
+  private seams: Seams;
+
+  static bytes(width: i32, height: i32): f64 {
+    return PYRAMID + Pyramid.bytes(width, height) + Seams.bytes(width, height);
+  }
 
   @inline
   at(offset: usize): usize {
@@ -65,6 +76,11 @@ export class Frame {
   }
 
   @inline
+  private get canvas(): Canvas {
+    return changetype<Canvas>(this.at(CANVAS));
+  }
+
+  @inline
   get matrixIsFinite(): bool {
     return isFiniteMatrix(this.at(MATRIX));
   }
@@ -75,7 +91,9 @@ export class Frame {
     this.height = height;
     this.footprint.create(width, height);
     this.pyramid.create(width, height);
-    prepareScratch(this.at(SCRATCH));
+    this.seams = changetype<Seams>(this.at(PYRAMID) + usize(Pyramid.bytes(width, height)));
+    this.seams.create(width, height);
+    this.canvas.create(width, height, this.pyramid, this.seams);
   }
 
   begin(zeroToOne: bool, reversed: bool): void {
@@ -83,16 +101,19 @@ export class Frame {
     this.cameraMirrors = determinant(this.at(WORLD_TO_SCREEN)) > 0;
     this.placements = this.draws = 0;
     this.pyramid.clear();
+    this.seams.clear();
   }
 
-  /** `culledFaces` is 1 for back faces, −1 for front faces, 0 for none. */
-  enqueue(cluster: usize, count: i32, culledFaces: i32): void {
+  /** `culledFaces` is 1 for back faces, −1 for front faces, 0 for none. So is `innerFaces`, of a closed mesh. */
+  enqueue(cluster: usize, count: i32, culledFaces: i32, innerFaces: i32, isBox: bool): void {
     if (this.placements == QUEUE) this.flush();
     if (this.draws == 0) this.placements = 0;
     const placement = this.at(PLACEMENTS) + this.placements * PLACEMENT_BYTES;
     multiply(this.at(WORLD_TO_SCREEN), this.at(MATRIX), placement);
+    if (!culledFaces && innerFaces && this.isSeenFromOutside(placement, cluster, count)) culledFaces = innerFaces;
     const mirrors = culledFaces != 0 && determinant(this.at(MATRIX)) < 0;
     store<i32>(placement, mirrors == this.cameraMirrors ? culledFaces : -culledFaces, PLACEMENT_CULLED);
+    store<bool>(placement, isBox, PLACEMENT_IS_BOX);
 
     const footprint = this.footprint;
     let isQueued = false;
@@ -110,6 +131,23 @@ export class Frame {
     if (isQueued) this.placements++;
   }
 
+  /** Whether the box around some clusters lies wholly beyond the near plane. */
+  private isSeenFromOutside(placement: usize, cluster: usize, count: i32): bool {
+    const box = this.at(BOX);
+    let least = v128.load(cluster, CLUSTER_MIN);
+    let greatest = v128.load(cluster, CLUSTER_MAX);
+    for (; count > 0; count--, cluster += CLUSTER_BYTES) {
+      least = f32x4.pmin(least, v128.load(cluster, CLUSTER_MIN));
+      greatest = f32x4.pmax(greatest, v128.load(cluster, CLUSTER_MAX));
+    }
+    v128.store(box, least, CLUSTER_MIN);
+    v128.store(box, greatest, CLUSTER_MAX);
+    return (
+      this.footprint.ofBox(placement, extentOf(box, 0), extentOf(box, 1), extentOf(box, 2)) &&
+      this.footprint.nearest < 1
+    );
+  }
+
   flush(): void {
     const draws = this.at(DRAWS);
     const pyramid = this.pyramid;
@@ -117,8 +155,8 @@ export class Frame {
     for (let address = draws, end = draws + this.draws * DRAW_BYTES; address < end; address += DRAW_BYTES) {
       const draw = changetype<Draw>(address);
       if (pyramid.hides(draw.rectangle, draw.nearest)) continue;
+      this.canvas.draw(draw, load<bool>(draw.placement, PLACEMENT_IS_BOX));
       pyramid.touch(draw.rectangle);
-      drawCluster<Pyramid>(pyramid, this.at(SCRATCH), draw.placement, draw.cluster, draw.rectangle, draw.mayClip);
     }
     this.draws = 0;
   }

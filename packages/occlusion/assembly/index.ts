@@ -1,16 +1,16 @@
 // The kernel of `OcclusionBuffer`. Matrices and queries arrive in the frame's exchange: see src/layout.ts.
 
 import { ANSWERS, BOX_NUMBERS, MATRIX, QUERIES, SPHERE_NUMBERS } from '../src/layout';
-import { Frame, MODEL_TO_SCREEN, PYRAMID, WORLD_TO_SCREEN } from './frame';
+import { Frame, HEXAGON, MODEL_TO_SCREEN, WORLD_TO_SCREEN } from './frame';
+import { findHexagon, hidesHexagon } from './hexagon';
 import { areFinite, multiply } from './matrix';
-import { Pyramid } from './pyramid';
 import { highHalves, lowHalves } from '@zb/rasterizer/assembly';
 
 /** One step of float32, relative. A shape given in float32 may have been rounded inwards by half of it. */
 const FLOAT32_STEP: f64 = 1.0 / f64(1 << 23);
 
-export function frameBytes(width: i32, height: i32): i32 {
-  return PYRAMID + Pyramid.bytes(width, height);
+export function frameBytes(width: i32, height: i32): f64 {
+  return Frame.bytes(width, height);
 }
 
 export function createFrame(frame: Frame, width: i32, height: i32): void {
@@ -25,9 +25,9 @@ export function begin(frame: Frame, zeroToOne: bool, reversed: bool): bool {
 }
 
 /** Returns false, and does nothing, unless the matrix is finite. */
-export function draw(frame: Frame, clusters: usize, count: i32, culledFaces: i32): bool {
+export function draw(frame: Frame, clusters: usize, count: i32, culledFaces: i32, innerFaces: i32, isBox: bool): bool {
   if (!frame.matrixIsFinite) return false;
-  frame.enqueue(clusters, count, culledFaces);
+  frame.enqueue(clusters, count, culledFaces, innerFaces, isBox);
   return true;
 }
 
@@ -62,9 +62,19 @@ export function testBoxes(frame: Frame, count: i32, wereFloat32: bool, hasMatrix
     const ordered = v128.and(f64x2.le(lowHalves(xs, ys), highHalves(xs, ys)), f64x2.le(zs, highHalves(zs, zs)));
     const isVisible =
       !i64x2.all_true(v128.and(finite, ordered)) ||
-      (footprint.ofBox(m, xs, ys, zs) && !frame.pyramid.hides(footprint.rectangle, footprint.nearest));
+      (footprint.ofBox(m, xs, ys, zs) &&
+        !frame.pyramid.hides(footprint.rectangle, footprint.nearest) &&
+        mayShow(frame, m, xs, ys, zs));
     store<bool>(frame.at(ANSWERS) + i, isVisible);
   }
+}
+
+/** For a box whose footprint is not hidden. */
+function mayShow(frame: Frame, m: usize, xs: v128, ys: v128, zs: v128): bool {
+  const footprint = frame.footprint;
+  if (footprint.mayClip) return true;
+  findHexagon(frame.at(HEXAGON), m, xs, ys, zs);
+  return !hidesHexagon(frame.pyramid, frame.at(HEXAGON), footprint.rectangle, footprint.nearest);
 }
 
 export function testSpheres(frame: Frame, count: i32, wereFloat32: bool): void {

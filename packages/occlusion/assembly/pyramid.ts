@@ -1,31 +1,41 @@
 // The depth pyramid of Greene, Kass and Miller, "Hierarchical Z-buffer visibility", 1993, in three levels: pixels, the
-// farthest depth of each block of 8×8 pixels, and that of each cell of 4×4 blocks.
+// farthest depth of each block of 8×8 pixels, and that of each tile of 4×4 blocks.
+//
+// A pixel has two layers, as in Hasselgren, Andersson and Akenine-Möller, "Masked software occlusion culling", 2016.
+// All of it is covered, at its `depth` or nearer. Some of its cells are covered at a nearer `partDepth`; once occluders
+// have filled them all between them, that becomes its depth. A part that is not nearer than the whole counts as empty.
 //
 // Depth is reversed float32, compared as integers: 0 is the far plane. Drawing only raises it, so an upper level that
 // is out of date errs towards "visible", and is brought up to date only when a question needs it.
 //
 // Every level is stored column by column; pixels in strips one block wide, so that a block's 64 lie together.
+// Rectangles are in subpixels.
 
-import { BLOCK, BLOCK_BITS, highHalves, STAMP } from '@zb/rasterizer/assembly';
+import { BLOCK, BLOCK_BITS, highHalves, STAMP, SUBPIXEL_BITS } from '@zb/rasterizer/assembly';
+import { CELL_COLUMN_BITS, CELL_HEIGHT_BITS, CELL_ROW_BITS, CELL_WIDTH_BITS, Cells } from './cells';
 
-const CELL_BITS = 5;
-const CELL = 1 << CELL_BITS;
+const TILE_BITS = 5;
+const TILE = 1 << TILE_BITS;
 const ROW_BYTES = BLOCK * 4;
 const BLOCK_BYTES = BLOCK * ROW_BYTES;
-const CELL_BYTES = 8;
+const TILE_BYTES = 8;
 
 /** After the fields. */
-const PIXELS = 64;
+const CELLS = 64;
+const PIXELS = 128;
+
+/** Keeps the same pixel of two planes from falling in the same set of the cache. */
+const PLANE_GAP = 1344;
 
 @unmanaged
-class Cell {
+class Tile {
   farthest: i32;
   /** A bit for each block that has been drawn in since, four for each column of them. */
   stale: i32;
 }
 
 function padded(side: i32): i32 {
-  return (side + CELL - 1) & -CELL;
+  return (side + TILE - 1) & -TILE;
 }
 
 function leastLane(values: v128): i32 {
@@ -38,37 +48,46 @@ function bitsFrom(first: i32, last: i32, greatest: i32): i32 {
   return (2 << min(last, greatest)) - (1 << max(first, 0));
 }
 
-/** The blocks of the cell at x, y that a rectangle reaches, as in `Cell.stale`. */
-function blocksReached(rectangle: v128, x: i32, y: i32): i32 {
-  const blocks = i32x4.shr_s(i32x4.sub(rectangle, i32x4(x, y, x, y)), BLOCK_BITS);
+/** The blocks of the tile at x, y that some pixels reach, as in `Tile.stale`. */
+function blocksReached(pixels: v128, x: i32, y: i32): i32 {
+  const blocks = i32x4.shr_s(i32x4.sub(pixels, i32x4(x, y, x, y)), BLOCK_BITS);
   const columns = bitsFrom(4 * i32x4.extract_lane(blocks, 0), 4 * i32x4.extract_lane(blocks, 2) + 3, 15);
   return columns & (0x1111 * bitsFrom(i32x4.extract_lane(blocks, 1), i32x4.extract_lane(blocks, 3), 3));
 }
 
-/** Also a `Target` of the rasterizer: see `Tile` in @zb/depth-buffer. */
 @unmanaged
 export class Pyramid {
   private rows: i32;
+  /** From a pixel's depth to its part's, and from that to its part's mask. */
+  private plane: usize;
   private blocks: usize;
-  private cells: usize;
+  private tiles: usize;
   private end: usize;
 
-  static bytes(width: i32, height: i32): i32 {
-    const cells = (padded(width) >> CELL_BITS) * (padded(height) >> CELL_BITS);
-    return PIXELS + cells * (16 * (BLOCK_BYTES + 4) + CELL_BYTES) + 16;
+  static bytes(width: i32, height: i32): f64 {
+    const tiles = (padded(width) >> TILE_BITS) * (padded(height) >> TILE_BITS);
+    return f64(PIXELS + 3 * PLANE_GAP + 16) + f64(tiles) * (16 * (3 * BLOCK_BYTES + 4) + TILE_BYTES);
+  }
+
+  @inline
+  get cells(): Cells {
+    return changetype<Cells>(changetype<usize>(this) + CELLS);
   }
 
   create(width: i32, height: i32): void {
     const pixels = padded(width) * padded(height);
+    this.cells.create();
     this.rows = padded(height);
-    this.blocks = changetype<usize>(this) + PIXELS + pixels * 4;
-    this.cells = this.blocks + (pixels >> (2 * BLOCK_BITS)) * 4;
-    this.end = changetype<usize>(this) + Pyramid.bytes(width, height);
+    this.plane = pixels * 4 + PLANE_GAP;
+    this.blocks = changetype<usize>(this) + PIXELS + 3 * this.plane;
+    this.tiles = this.blocks + (pixels >> (2 * BLOCK_BITS)) * 4;
+    this.end = changetype<usize>(this) + usize(Pyramid.bytes(width, height));
   }
 
+  /** The masks can stay, since every part is then empty. */
   clear(): void {
-    const start = changetype<usize>(this) + PIXELS;
-    memory.fill(start, 0, this.end - start);
+    memory.fill(changetype<usize>(this) + PIXELS, 0, 2 * this.plane);
+    memory.fill(this.blocks, 0, this.end - this.blocks);
   }
 
   @inline
@@ -82,36 +101,59 @@ export class Pyramid {
   }
 
   @inline
-  private cellAt(x: i32, y: i32): Cell {
-    return changetype<Cell>(this.cells + (((x >> CELL_BITS) * this.rows + y) >> CELL_BITS) * CELL_BYTES);
+  private tileAt(x: i32, y: i32): Tile {
+    return changetype<Tile>(this.tiles + (((x >> TILE_BITS) * this.rows + y) >> TILE_BITS) * TILE_BYTES);
   }
 
-  /** Call before drawing in a rectangle. */
+  /** Covers some cells of a stamp, at `depth` or nearer. */
+  @inline
+  cover(stamp: usize, mask: v128, depth: v128): void {
+    const ones = i32x4.splat(-1);
+    const whole = i32x4.max_s(v128.load(stamp), v128.and(depth, i32x4.eq(mask, ones)));
+    const part = stamp + this.plane;
+    const partDepth = v128.load(part);
+    const hasPart = i32x4.gt_s(partDepth, whole);
+    const partMask = v128.and(v128.load(part + this.plane), hasPart);
+    const united = v128.or(partMask, mask);
+    const adds = v128.andnot(i32x4.gt_s(depth, whole), i32x4.eq(united, partMask));
+    const merged = v128.bitselect(i32x4.min_u(v128.or(partDepth, v128.not(hasPart)), depth), partDepth, adds);
+    const fills = v128.and(adds, i32x4.eq(united, ones));
+    v128.store(stamp, v128.bitselect(merged, whole, fills));
+    // A part that has filled its pixel stays as it was, which may be nearer.
+    v128.store(part, v128.bitselect(partDepth, merged, fills));
+    v128.store(part + this.plane, v128.bitselect(united, partMask, v128.andnot(adds, fills)));
+  }
+
+  /** Call after drawing in a rectangle. */
   touch(rectangle: v128): void {
-    for (let x = i32x4.extract_lane(rectangle, 0) & -CELL; x <= i32x4.extract_lane(rectangle, 2); x += CELL) {
-      for (let y = i32x4.extract_lane(rectangle, 1) & -CELL; y <= i32x4.extract_lane(rectangle, 3); y += CELL)
-        this.cellAt(x, y).stale |= blocksReached(rectangle, x, y);
+    const pixels = i32x4.shr_s(rectangle, SUBPIXEL_BITS);
+    for (let x = i32x4.extract_lane(pixels, 0) & -TILE; x <= i32x4.extract_lane(pixels, 2); x += TILE) {
+      for (let y = i32x4.extract_lane(pixels, 1) & -TILE; y <= i32x4.extract_lane(pixels, 3); y += TILE)
+        this.tileAt(x, y).stale |= blocksReached(pixels, x, y);
     }
   }
 
-  /** Whether `nearest` is strictly behind every pixel of a rectangle. */
+  /** Whether `nearest` is strictly behind every cell that a rectangle reaches. */
   @inline
   hides(rectangle: v128, nearest: f32): bool {
     const depth = reinterpret<i32>(nearest);
-    for (let x = i32x4.extract_lane(rectangle, 0) & -CELL; x <= i32x4.extract_lane(rectangle, 2); x += CELL) {
-      for (let y = i32x4.extract_lane(rectangle, 1) & -CELL; y <= i32x4.extract_lane(rectangle, 3); y += CELL) {
-        if (this.cellAt(x, y).farthest <= depth && !this.cellHides(x, y, rectangle, depth)) return false;
+    const pixels = i32x4.shr_s(rectangle, SUBPIXEL_BITS);
+    for (let x = i32x4.extract_lane(pixels, 0) & -TILE; x <= i32x4.extract_lane(pixels, 2); x += TILE) {
+      for (let y = i32x4.extract_lane(pixels, 1) & -TILE; y <= i32x4.extract_lane(pixels, 3); y += TILE) {
+        if (this.tileAt(x, y).farthest <= depth && !this.tileHides(x, y, rectangle, depth)) return false;
       }
     }
     return true;
   }
 
-  private cellHides(x: i32, y: i32, rectangle: v128, depth: i32): bool {
-    if (this.cellAt(x, y).stale) this.refreshCell(x, y);
+  private tileHides(x: i32, y: i32, rectangle: v128, depth: i32): bool {
+    if (this.tileAt(x, y).stale) this.refreshTile(x, y);
     let hiding = 0;
-    for (let column = 0; column < 4; column++)
-      hiding |= i32x4.bitmask(this.hidesBlocks(x + column * BLOCK, y, i32x4.splat(depth))) << (4 * column);
-    for (let open = blocksReached(rectangle, x, y) & ~hiding; open; open &= open - 1) {
+    for (let column = 0; column < 4; column++) {
+      const blocks = v128.load(this.blockAt(x + column * BLOCK, y));
+      hiding |= i32x4.bitmask(i32x4.gt_s(blocks, i32x4.splat(depth))) << (4 * column);
+    }
+    for (let open = blocksReached(i32x4.shr_s(rectangle, SUBPIXEL_BITS), x, y) & ~hiding; open; open &= open - 1) {
       if (!this.blockHides(x + (ctz(open) >> 2) * BLOCK, y + (ctz(open) & 3) * BLOCK, rectangle, depth)) return false;
     }
     return true;
@@ -119,107 +161,55 @@ export class Pyramid {
 
   @inline
   private blockHides(x: i32, y: i32, rectangle: v128, depth: i32): bool {
-    const top = max(y, i32x4.extract_lane(rectangle, 1));
-    const bottom = min(y + BLOCK - 1, i32x4.extract_lane(rectangle, 3));
-    let left = this.emptySummary;
-    let right = left;
-    for (let row = this.pixelAt(x, top), last = row + (bottom - top) * ROW_BYTES; row <= last; row += ROW_BYTES) {
-      left = i32x4.min_s(left, v128.load(row));
-      right = i32x4.min_s(right, v128.load(row, 16));
-    }
     const depths = i32x4.splat(depth);
-    const hiding = i32x4.bitmask(i32x4.gt_s(left, depths)) | (i32x4.bitmask(i32x4.gt_s(right, depths)) << STAMP);
-    return !(bitsFrom(i32x4.extract_lane(rectangle, 0) - x, i32x4.extract_lane(rectangle, 2) - x, BLOCK - 1) & ~hiding);
+    const firstRow = i32x4.extract_lane(rectangle, 1) >> CELL_HEIGHT_BITS;
+    const lastRow = i32x4.extract_lane(rectangle, 3) >> CELL_HEIGHT_BITS;
+    const start = i32x4.extract_lane(rectangle, 0) >> CELL_WIDTH_BITS;
+    const end = (i32x4.extract_lane(rectangle, 2) >> CELL_WIDTH_BITS) + 1;
+    const top = max(y, firstRow >> CELL_ROW_BITS);
+    const bottom = min(y + BLOCK - 1, lastRow >> CELL_ROW_BITS);
+    const topRows = -1 << (8 * max(firstRow - (top << CELL_ROW_BITS), 0));
+    const bottomRows = -1 >>> (8 * max((bottom << CELL_ROW_BITS) + 3 - lastRow, 0));
+    const right = min(x + BLOCK - 1, (end - 1) >> CELL_COLUMN_BITS);
+    for (let left = max(x, (start >> CELL_COLUMN_BITS) & -STAMP); left <= right; left += STAMP) {
+      const column = left << CELL_COLUMN_BITS;
+      const columns = this.cells.between(i32x4.splat(start - column), i32x4.splat(end - column));
+      let wanted = v128.and(columns, i32x4.splat(topRows));
+      let stamp = this.pixelAt(left, top);
+      for (const last = stamp + (bottom - top) * ROW_BYTES; stamp < last; stamp += ROW_BYTES, wanted = columns)
+        if (this.exposes(stamp, wanted, depths)) return false;
+      if (this.exposes(stamp, v128.and(wanted, i32x4.splat(bottomRows)), depths)) return false;
+    }
+    return true;
   }
 
-  private refreshCell(x: i32, y: i32): void {
-    const cell = this.cellAt(x, y);
-    for (let stale = cell.stale; stale; stale &= stale - 1) {
+  /** Whether something at `depths` could show in some cells of a stamp. */
+  @inline
+  exposes(stamp: usize, mask: v128, depths: v128): bool {
+    const open = v128.andnot(mask, i32x4.gt_s(v128.load(stamp), depths));
+    if (!v128.any_true(open)) return false;
+    // A part that hides what its pixel does not is the nearer, and so is not empty.
+    const part = stamp + this.plane;
+    return v128.any_true(
+      v128.andnot(open, v128.and(v128.load(part + this.plane), i32x4.gt_s(v128.load(part), depths))),
+    );
+  }
+
+  private refreshTile(x: i32, y: i32): void {
+    const tile = this.tileAt(x, y);
+    for (let stale = tile.stale; stale; stale &= stale - 1) {
       const left = x + (ctz(stale) >> 2) * BLOCK;
       const top = y + (ctz(stale) & 3) * BLOCK;
-      let summary = this.emptySummary;
-      for (let row = this.pixelAt(left, top), end = row + BLOCK_BYTES; row < end; row += ROW_BYTES)
-        summary = this.merge(summary, this.merge(v128.load(row), v128.load(row, 16)));
-      this.finishBlock(left, top, summary);
+      let row = this.pixelAt(left, top);
+      let summary = v128.load(row);
+      for (const end = row + BLOCK_BYTES; row < end; row += ROW_BYTES)
+        summary = i32x4.min_s(summary, i32x4.min_s(v128.load(row), v128.load(row, 16)));
+      store<i32>(this.blockAt(left, top), leastLane(summary));
     }
-    let farthest = this.emptySummary;
-    for (let left = x; left < x + CELL; left += BLOCK)
-      farthest = this.merge(farthest, v128.load(this.blockAt(left, y)));
-    cell.farthest = leastLane(farthest);
-    cell.stale = 0;
-  }
-
-  @inline
-  get greaterIsNearer(): bool {
-    return true;
-  }
-
-  /** There is room for whole cells, and no question reaches past the picture. */
-  @inline
-  get needsExactRectangle(): bool {
-    return false;
-  }
-
-  @inline
-  get stampAlignment(): i32 {
-    return STAMP;
-  }
-
-  @inline
-  get rowStep(): i32 {
-    return ROW_BYTES;
-  }
-
-  @inline
-  get stampStep(): i32 {
-    return STAMP * 4;
-  }
-
-  @inline
-  get emptySummary(): v128 {
-    return i32x4.splat(i32.MAX_VALUE);
-  }
-
-  @inline
-  begin(_triangle: usize, _isSmall: bool): bool {
-    return true;
-  }
-
-  @inline
-  tagOf(_id: i32): v128 {
-    return i32x4.splat(0);
-  }
-
-  @inline
-  drawStamp(pixel: usize, outside: v128, depth: v128, _tag: v128): v128 {
-    // All ones make −1, which is never the greater.
-    const nearer = i32x4.max_s(v128.load(pixel), v128.or(depth, outside));
-    v128.store(pixel, nearer);
-    return nearer;
-  }
-
-  @inline
-  hidesBlocks(x: i32, y: i32, nearest: v128): v128 {
-    return i32x4.gt_s(v128.load(this.blockAt(x, y)), nearest);
-  }
-
-  @inline
-  merge(a: v128, b: v128): v128 {
-    return i32x4.min_s(a, b);
-  }
-
-  @inline
-  finishBlock(x: i32, y: i32, summary: v128): void {
-    store<i32>(this.blockAt(x, y), leastLane(summary));
-  }
-
-  @inline
-  finishRegion(_x: i32, _y: i32, _whole: u64, _cut: u64): void {
-    // `touch` has marked its blocks.
-  }
-
-  @inline
-  finishRun(_stamps: i32, _summary: v128): void {
-    // A run is only part of a block, so its summary says nothing.
+    let farthest = v128.load(this.blockAt(x, y));
+    for (let left = x + BLOCK; left < x + TILE; left += BLOCK)
+      farthest = i32x4.min_s(farthest, v128.load(this.blockAt(left, y)));
+    tile.farthest = leastLane(farthest);
+    tile.stale = 0;
   }
 }

@@ -31,8 +31,8 @@ function refuse(message: string): never {
 }
 
 /**
- * A small depth buffer that says what need not be drawn. An object of which the Z-buffer would show one pixel at this
- * size is never reported hidden, and a query with bad numbers is answered "visible". No call of a frame allocates.
+ * A small depth buffer that says what need not be drawn. An object that shows, on a screen of any size,
+ * is never reported hidden, and a query with bad numbers is answered "visible". No call of a frame allocates.
  */
 export class OcclusionBuffer {
   readonly width: number;
@@ -97,8 +97,16 @@ export class OcclusionBuffer {
     const { origin } = occluder;
     for (let row = 0; origin && row < 4; row++)
       m[12 + row] += m[row] * origin[0] + m[4 + row] * origin[1] + m[8 + row] * origin[2];
+    const culled = cull === 'none' ? 0 : cull === 'back' ? 1 : -1;
     if (
-      !this.kernel.draw(this.frame, occluder.address, occluder.clusters, cull === 'none' ? 0 : cull === 'back' ? 1 : -1)
+      !this.kernel.draw(
+        this.frame,
+        occluder.address,
+        occluder.clusters,
+        culled,
+        occluder.solid.innerFaces,
+        occluder.solid.isBox ? 1 : 0,
+      )
     )
       refuse("An occluder's model matrix must be an array of 16 finite numbers.");
   }

@@ -2,6 +2,7 @@ import { createScene, type MeshArrays } from '@zb/geometry';
 import { runStepsSync } from '@zb/geometry/internal';
 import { storeClusters, type ClusteringKernel } from '@zb/rasterizer';
 import { Arena, type Heap } from '@zb/runtime';
+import { solidOf, type Solid } from './solids';
 
 export type OccluderMesh = Pick<MeshArrays, 'positions' | 'indices'>;
 
@@ -18,6 +19,7 @@ export class StoredOccluder implements Occluder {
     readonly address: number,
     readonly arena: Arena,
     readonly clusters: number,
+    readonly solid: Solid,
     /** What was subtracted from positions too far out for float32. */
     readonly origin: readonly number[] | undefined,
   ) {}
@@ -40,7 +42,7 @@ export class OccluderStore {
     const arena = new Arena(this.heap);
     const { address, count } = runStepsSync(storeClusters(arena, this.kernel, mesh));
     const origin = [transform[12], transform[13], transform[14]];
-    return new StoredOccluder(this, address, arena, count, origin.some(Boolean) ? origin : undefined);
+    return new StoredOccluder(this, address, arena, count, solidOf(mesh), origin.some(Boolean) ? origin : undefined);
   }
 
   remove(occluder: StoredOccluder): void {

@@ -111,10 +111,10 @@ test('occluders move, and a frame forgets the last', () => {
   expect(buffer.isBoxVisible(...BEHIND)).toBe(false);
 });
 
-test('asking between draws, and a queue that overflows, change no pixel and no answer', () => {
+test('asking between draws, and a queue that overflows, lose no occluder', () => {
   const random = randomFrom(3);
-  const models = Array.from({ length: 40_000 }, () =>
-    scale(multiply(translation([0, 0, -40]), translation(random.point(20))), random.between(0.05, 0.5)),
+  const models = Array.from({ length: 40_000 }, (_, i) =>
+    scale(multiply(translation([0, 0, -40]), translation(random.point(20))), i % 700 ? random.between(0.05, 0.5) : 3),
   );
   const spheres = Array.from({ length: 1000 }, () => [...random.point(30).with(2, -60), random.between(0, 1)]);
   const boxes = spheres.map(([x, y, z, r]) => [x - r, y - r, z - r, x + r, y + r, z + r]);
@@ -128,12 +128,22 @@ test('asking between draws, and a queue that overflows, change no pixel and no a
     });
     return buffer;
   });
-  expect(inTurns.readDepth()).toEqual(atOnce.readDepth());
+  // Occluders that share a pixel are joined in the order of drawing, but each hides its own middle in any order.
+  const large = models.filter((model) => model[0] === 3);
+  for (const buffer of [atOnce, inTurns])
+    expect(
+      large.filter((model) =>
+        buffer.isSphereVisible(
+          [12, 13, 14].map((i) => 1.2 * model[i]),
+          0,
+        ),
+      ),
+    ).toEqual([]);
 
   const visible = new Uint8Array(1000);
   for (const [method, shapes, ask] of [
-    ['testBoxes', boxes, (each) => inTurns.isBoxVisible(each.slice(0, 3), each.slice(3))],
-    ['testSpheres', spheres, (each) => inTurns.isSphereVisible(each, each[3])],
+    ['testBoxes', boxes, (each) => atOnce.isBoxVisible(each.slice(0, 3), each.slice(3))],
+    ['testSpheres', spheres, (each) => atOnce.isSphereVisible(each, each[3])],
   ]) {
     const count = atOnce[method](shapes.flat(), visible);
     expect(Array.from(visible, Boolean)).toEqual(shapes.map(ask));

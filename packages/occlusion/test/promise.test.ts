@@ -1,9 +1,8 @@
 import { zBuffer } from '@zb/depth-buffer';
-import { box, builtInScene, createScene, FaceIndex, fitCamera, sceneBounds, sphere } from '@zb/geometry';
+import { box, builtInScene, createScene, distanceAt, FaceIndex, fitCamera, sceneBounds, sphere } from '@zb/geometry';
 import { identity, invert, multiply, rotate, scale, transformPoint, translate, translation } from '@zb/math';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { distanceTerms, toDistance } from '../../depth-buffer/src/format';
 import { solveOnce } from '../../depth-buffer/test/helpers';
 import { MESH_KINDS, randomFrom, randomScene, randomView } from '../../depth-buffer/test/random-scenes';
 import { OcclusionBuffer } from '../src';
@@ -15,6 +14,17 @@ const viewProjection = ({ projection, view }) => multiply(projection, view);
 function viewFrom(random) {
   const { camera, width, height } = randomView(random);
   return { camera, width, height, cull: random.pick('none', 'back', 'front') };
+}
+
+/** Turned, sheared and mirrored at random, and some of them thin. */
+function randomBoxes(random) {
+  const mesh = box();
+  const parts = Array.from({ length: random.integer(1, 30) }, () => {
+    const turned = rotate(translation(random.point(2)), random.point(1), random.pick(0, random.between(0, 6)));
+    const sizes = [0, 1, 2].map(() => random.pick(1, 1, -1) * 10 ** random.pick(-4, -1, 0, 0, 0.2, 0.5));
+    return { mesh, transform: rotate(scale(turned, sizes), random.point(1), random.pick(0, 0, 1)) };
+  });
+  return createScene(parts);
 }
 
 function drawn(scene, view) {
@@ -38,41 +48,60 @@ async function shownInstances(scene, view) {
   return new Set([...new Set(ids)].filter(Boolean).map((id) => faces.instanceOf(id)));
 }
 
-test.each(MESH_KINDS)("%s occluders leave the Z-buffer's depth at every pixel", async (kind) => {
-  let covered = 0;
-  for (const seed of seeds(20)) {
-    const random = randomFrom(seed);
-    const [placed, { camera, ...rest }] = [randomScene(random, kind), viewFrom(random)];
-    // With the camera at the origin both multiply the same matrices in the same order, so all bits must agree.
-    const instances = placed.instances.map((each) => ({ ...each, transform: multiply(camera.view, each.transform) }));
-    const projection = scale(camera.projection, [random.pick(1, 1, -1), 1, 1]);
-    const [scene, view] = [
-      { ...placed, instances },
-      { ...rest, camera: { view: identity(), projection } },
-    ];
+/** The same view, with so many samples across and down each pixel. */
+const finer = (view, times) => ({ ...view, width: view.width * times, height: view.height * times });
 
-    const { depth } = await solveOnce(method, scene, view);
-    const terms = distanceTerms(projection);
-    const actual = drawn(scene, view).readDepth();
-    const wrong = actual.findIndex((nearness, i) => (nearness ? toDistance(terms, nearness) : 0) !== depth[i]);
-    expect(wrong, `seed ${seed}`).toBe(-1);
-    covered += actual.filter(Boolean).length;
+/** Counts the buffer's pixels, by the 9×9 samples that a finer Z-buffer has in each. */
+async function againstFiner(scene, view) {
+  const { ids, depth } = await solveOnce(method, scene, finer(view, 9));
+  const tally = { tooNear: 0, full: 0, covered: 0 };
+  drawn(scene, view)
+    .readDepth()
+    .forEach((z, pixel) => {
+      const first = 9 * (9 * view.width * Math.floor(pixel / view.width) + (pixel % view.width));
+      let farthest = 0;
+      for (let i = 0; i < 81; i++) {
+        const sample = first + 9 * view.width * Math.floor(i / 9) + (i % 9);
+        farthest = Math.max(farthest, ids[sample] ? depth[sample] : Infinity);
+      }
+      // A query is taken as nearer by a millionth of its reversed Z, for the rounding of float32.
+      tally.tooNear += z > 0 && distanceAt(view.camera.projection, z * (1 - 1e-6)) < farthest * (1 - 2 ** -23);
+      tally.full += farthest < Infinity;
+      tally.covered += z > 0;
+    });
+  return tally;
+}
+
+test.each([...MESH_KINDS, 'box'])('%s occluders cover no pixel with a gap, and none too near', async (kind) => {
+  const total = { full: 0, covered: 0 };
+  for (const seed of seeds(60)) {
+    const random = randomFrom(seed);
+    const scene = kind === 'box' ? randomBoxes(random) : randomScene(random, kind);
+    const { camera, cull } = viewFrom(random);
+    const projection = scale(camera.projection, [random.pick(1, 1, -1), 1, 1]);
+    const size = { width: random.integer(1, 60), height: random.integer(1, 40) };
+    const { tooNear, full, covered } = await againstFiner(scene, { ...size, cull, camera: { ...camera, projection } });
+    expect(tooNear, `seed ${seed}`).toBe(0);
+    total.full += full;
+    total.covered += covered;
   }
-  expect(covered).toBeGreaterThan(5000);
+  expect(total.full).toBeGreaterThan(500);
+  expect(total.covered / total.full).toBeGreaterThan(0.7);
 });
 
-test('of 120,000 boxes and spheres, none that the Z-buffer shows is culled', async () => {
+test('of 36,000 boxes and spheres, none that shows on a finer screen is culled', async () => {
   const cube = await prepared(createScene([{ mesh: box([2, 2, 2]) }]));
   const ball = await prepared(createScene([{ mesh: sphere(1, 12) }]));
   const tally = { queries: 0, shown: 0, coveredAndCulled: 0 };
   const wrong = [];
-  for (const seed of seeds(400)) {
+  for (const seed of seeds(120)) {
     const random = randomFrom(seed);
-    const scene = randomScene(random, random.pick(...MESH_KINDS));
-    const view = { ...viewFrom(random), width: random.integer(1, 100), height: random.integer(1, 70) };
+    const scene = random.pick(true, false) ? randomBoxes(random) : randomScene(random, random.pick(...MESH_KINDS));
+    const coarse = { ...viewFrom(random), width: random.integer(1, 14), height: random.integer(1, 10) };
+    const view = finer(coarse, 11);
     const { view: toCamera, projection } = view.camera;
     const { depth: walls } = await solveOnce(method, scene, view);
-    const buffer = drawn(scene, view);
+    const buffer = drawn(scene, coarse);
     const eye = transformPoint(invert(toCamera), [0, 0, 0]);
 
     for (let query = 0; query < 300; query++) {
@@ -100,9 +129,9 @@ test('of 120,000 boxes and spheres, none that the Z-buffer shows is culled', asy
     }
   }
   expect(wrong).toEqual([]);
-  expect(tally.queries).toBe(120_000);
-  expect(tally.shown).toBeGreaterThan(10_000);
-  expect(tally.coveredAndCulled).toBeGreaterThan(2000);
+  expect(tally.queries).toBe(36_000);
+  expect(tally.shown).toBeGreaterThan(3000);
+  expect(tally.coveredAndCulled).toBeGreaterThan(600);
 });
 
 test('an occluder that shows is never hidden by itself', async () => {
@@ -125,18 +154,19 @@ test('an occluder that shows is never hidden by itself', async () => {
 
 test.each([
   ["the city's own camera", {}],
+  ['the height of the roofs', { eye: [1000, 35, -500], target: [1040, 14, -650] }],
   ['a view down a street', { eye: [1000, 1.7, -500], target: [1000, 1.7, -600] }],
   ['a view across a crossing', { eye: [1200, 1.7, -1200], target: [1190, 3, -1185] }],
-])('from %s, 95 percent of the hidden buildings are culled, and no other', async (_, options) => {
+])('from %s, 95 percent of the hidden buildings are culled, and none that shows at 1920×1080', async (_, options) => {
   const city = builtInScene('city');
-  const view = { camera: fitCamera(city, 2, options), width: 512, height: 256, cull: 'none' };
+  const view = { camera: fitCamera(city, 16 / 9, options), width: 512, height: 256, cull: 'none' };
   const corners = ({ transform }) => [-0.5, 0.5].flatMap((side) => transformPoint(transform, [side, side, side]));
   const boxes = Float32Array.from(city.instances.flatMap(corners));
   const visible = new Uint8Array(city.instances.length);
   const inFrustum = drawn({ instances: [] }, view).testBoxes(boxes, visible);
   const kept = drawn(city, view).testBoxes(boxes, visible);
 
-  const shown = await shownInstances(city, view);
+  const shown = await shownInstances(city, { ...view, width: 1920, height: 1080 });
   expect([...shown].filter((index) => !visible[index])).toEqual([]);
   expect(inFrustum).toBeGreaterThan(1000);
   expect((inFrustum - kept) / (inFrustum - shown.size)).toBeGreaterThanOrEqual(0.95);

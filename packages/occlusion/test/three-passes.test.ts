@@ -182,3 +182,9 @@ test.each(
     expect(frame()[0]).toContain('crate barrel×2');
   }
 });
+
+test('instances keep their order once a pass has drawn motion vectors', () => {
+  const { renderer, frame } = stage();
+  renderer.getMRT = () => new Set(['output', 'velocity']);
+  expect([frame(), frame()].flat()).toEqual([CULLED, 'wall barrel×2']);
+});

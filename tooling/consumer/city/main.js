@@ -2,6 +2,9 @@ import { builtInScene } from '@zb/geometry';
 import { OcclusionCuller } from '@zb/occlusion/three';
 import * as THREE from 'three';
 import { Reflector } from 'three/addons/objects/Reflector.js';
+import { EffectComposer } from 'three/addons/postprocessing/EffectComposer.js';
+import { OutlinePass } from 'three/addons/postprocessing/OutlinePass.js';
+import { RenderPass } from 'three/addons/postprocessing/RenderPass.js';
 import { WebGPURenderer } from 'three/webgpu';
 
 const [WIDTH, HEIGHT] = [640, 360];
@@ -45,6 +48,33 @@ function cityScene({ buildings, instanced, shadows, mirror }) {
   return { scene, eye, target: new THREE.Vector3(...camera.target) };
 }
 
+/** Three hidden things that show all the same: by an outline, by a pass of their own, and by clearing the depth. */
+function addOverlays(renderer, scene, camera, eye) {
+  const [outlined, layered, gizmo] = [0, 1, 2].map((i) => {
+    const mesh = new THREE.Mesh(new THREE.BoxGeometry(8, 8, 8), new THREE.MeshBasicMaterial({ color: 0xff0000 }));
+    mesh.position.set(50 + 20 * i, 5, -150).add(eye);
+    scene.add(mesh);
+    return mesh;
+  });
+  layered.layers.enable(1);
+  Object.assign(gizmo, { renderOrder: 1, onBeforeRender: () => renderer.clearDepth() });
+  const composer = new EffectComposer(renderer);
+  composer.addPass(new RenderPass(scene, camera));
+  const outline = new OutlinePass(new THREE.Vector2(WIDTH, HEIGHT), scene, camera, [outlined]);
+  outline.hiddenEdgeColor.set(0xffffff);
+  composer.addPass(outline);
+  return () => {
+    composer.render();
+    const { background } = scene;
+    [renderer.autoClear, scene.background] = [false, null];
+    renderer.clearDepth();
+    camera.layers.set(1);
+    renderer.render(scene, camera);
+    camera.layers.set(0);
+    [renderer.autoClear, scene.background] = [true, background];
+  };
+}
+
 /** Walks up a street, and renders each step without culling and with it. */
 globalThis.compare = async (options) => {
   const { scene, eye, target } = cityScene(options);
@@ -58,7 +88,8 @@ globalThis.compare = async (options) => {
   const camera = options.parallel
     ? new THREE.OrthographicCamera(-64, 64, 60, -12, 0.5, 3000)
     : new THREE.PerspectiveCamera(60, WIDTH / HEIGHT, 0.5, 3000);
-  const culler = new OcclusionCuller({ width: WIDTH, height: HEIGHT });
+  const culler = new OcclusionCuller({ width: WIDTH / 2, height: HEIGHT / 2 });
+  const draw = options.overlays && addOverlays(renderer, scene, camera, eye);
   const copy = globalThis.document.body.appendChild(globalThis.document.createElement('canvas'));
   const context = Object.assign(copy, { width: WIDTH, height: HEIGHT }).getContext('2d', { willReadFrequently: true });
 
@@ -75,8 +106,14 @@ globalThis.compare = async (options) => {
   for (const walked of [0, 1.5, 3]) {
     camera.position.set(0, 0, -walked).add(eye);
     camera.lookAt(target.x - 5 * walked, options.parallel ? eye.y - 0.3 : target.y, target.z);
-    const plain = await frame(() => renderer.render(scene, camera));
-    const culled = await frame(() => culler.render(renderer, scene, camera));
+    const plain = await frame(draw ?? (() => renderer.render(scene, camera)));
+    const culled = await frame(() => {
+      if (options.twoViews) {
+        culler.render(renderer, scene, camera.clone().rotateY(1));
+        renderer.info.reset();
+      }
+      culler.render(renderer, scene, camera, draw);
+    });
     steps.push({
       drawCalls: [plain.drawCalls, culled.drawCalls],
       triangles: [plain.triangles, culled.triangles],

@@ -29,8 +29,14 @@ test.each([
     'triangles',
     1.2,
   ],
+  ['an outline, other layers and an overlay', { buildings: 900, overlays: true }, 'drawCalls', 1.5],
   ['WebGPURenderer', { buildings: 900, nodes: true, shadows: true }, 'drawCalls', 2],
-  ['WebGPURenderer and instances', { buildings: 2500, nodes: true, instanced: true }, 'triangles', 10],
+  [
+    'WebGPURenderer, instances and two views a frame',
+    { buildings: 2500, nodes: true, instanced: true, twoViews: true },
+    'triangles',
+    10,
+  ],
   [
     'WebGPURenderer, instances and shadows',
     { buildings: 900, nodes: true, instanced: true, shadows: true },
@@ -51,7 +57,7 @@ test.each([
     const [plain, culled] = step[work];
     expect(step.colors).toBeGreaterThan(10);
     expect(step.isReversed).toBe(Boolean(options.reversed));
-    expect(step.same).toBeGreaterThanOrEqual(0.999);
+    expect(step.same).toBe(1);
     expect(plain / culled).toBeGreaterThanOrEqual(saving);
   }
 });

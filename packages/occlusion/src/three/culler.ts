@@ -6,7 +6,7 @@ import { CallbackWatch } from './callbacks';
 import { Hiding } from './hiding';
 import { culledFacesOf, isInstanced, mayReorder } from './meshes';
 import { Patches } from './patches';
-import { drawsPlainly, type SceneRenderer } from './renderer';
+import { drawsPlainly, type AnyRenderer, type SceneRenderer } from './renderer';
 import { Shapes, type Shape } from './shapes';
 import { Survey } from './survey';
 import { forEachDrawn, inheritedBy, sharedInstanceArrays } from './traversal';
@@ -54,6 +54,8 @@ export class OcclusionCuller {
   private sharedArrays: Set<unknown> | undefined;
   private counts = { occluders: 0, tested: 0, culled: 0 };
   private cameraMirrors = false;
+  /** Motion vectors follow an instance from frame to frame by its index. */
+  private keepsInstanceOrder = false;
 
   constructor({ width = 512, height = 256, occluders }: OcclusionCullerOptions = {}) {
     this.buffer = new OcclusionBuffer({ width, height });
@@ -121,7 +123,7 @@ export class OcclusionCuller {
   }
 
   /** A pass that draws other things, or draws them in another way, gets the whole scene. */
-  private checkEachPass(renderer: SceneRenderer, scene: Object3D, camera: Camera, startsNow: boolean): void {
+  private checkEachPass(renderer: AnyRenderer, scene: Object3D, camera: Camera, startsNow: boolean): void {
     const { hiding, patches, survey } = this;
     const holds = (): boolean =>
       drawsPlainly(renderer, camera) &&
@@ -137,6 +139,7 @@ export class OcclusionCuller {
       const outer = hiding.isOn;
       hiding.isOn = passScene === scene && passCamera === camera && (isUnchanged || holds());
       isUnchanged = false;
+      if (renderer.getMRT?.()?.has('velocity')) this.keepsInstanceOrder = true;
       try {
         return render.call(renderer, passScene, passCamera);
       } finally {
@@ -205,7 +208,7 @@ export class OcclusionCuller {
     if (visible === 0 && this.hiding.hideMesh(mesh)) {
       this.counts.culled += count;
     } else if (visible < count && answers && isInstanced(mesh)) {
-      if (!mayReorder(mesh, (this.sharedArrays ??= sharedInstanceArrays(scene)))) return;
+      if (this.keepsInstanceOrder || !mayReorder(mesh, (this.sharedArrays ??= sharedInstanceArrays(scene)))) return;
       this.hiding.hideInstances(mesh, answers, visible);
       this.counts.culled += count - visible;
     }

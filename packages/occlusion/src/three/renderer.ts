@@ -12,6 +12,7 @@ export interface AnyRenderer extends SceneRenderer {
   readonly opaque?: boolean;
   readonly sortObjects?: boolean;
   readonly backend?: { readonly isWebGPUBackend?: boolean };
+  getMRT?(): { has(output: string): boolean } | null;
   getRenderObjectFunction?(): unknown;
   getRenderTarget?(): { readonly depthBuffer: boolean } | null;
   clear?(...buffers: (boolean | undefined)[]): unknown;
