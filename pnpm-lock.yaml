@@ -220,6 +220,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@zb/dataset':
+        specifier: workspace:^
+        version: link:../../packages/dataset
       '@zb/depth-buffer':
         specifier: workspace:^
         version: link:../../packages/depth-buffer
@@ -401,6 +404,24 @@ importers:
       assemblyscript:
         specifier: 0.28.20
         version: 0.28.20
+
+  packages/dataset:
+    dependencies:
+      '@zb/geometry':
+        specifier: workspace:^
+        version: link:../geometry
+      '@zb/io':
+        specifier: workspace:^
+        version: link:../io
+      '@zb/math':
+        specifier: workspace:^
+        version: link:../math
+      '@zb/render':
+        specifier: workspace:^
+        version: link:../render
+      '@zb/shading':
+        specifier: workspace:^
+        version: link:../shading
 
   packages/depth-buffer:
     dependencies:
@@ -769,6 +790,9 @@ importers:
       '@tscircuit/alphabet':
         specifier: ^0.0.25
         version: 0.0.25(typescript@6.0.3)
+      '@zb/dataset':
+        specifier: workspace:^
+        version: link:../../packages/dataset
       '@zb/depth-buffer':
         specifier: workspace:^
         version: link:../../packages/depth-buffer
@@ -835,6 +859,9 @@ importers:
       '@zb/a-buffer':
         specifier: workspace:^
         version: link:../../packages/a-buffer
+      '@zb/dataset':
+        specifier: workspace:^
+        version: link:../../packages/dataset
       '@zb/depth-buffer':
         specifier: workspace:^
         version: link:../../packages/depth-buffer

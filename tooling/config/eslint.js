@@ -23,6 +23,7 @@ const IMPORTS = {
   shading: ['geometry', 'runtime'],
   io: ['vendor', 'geometry'],
   render: ['geometry', 'runtime', 'depth-buffer', 'stencil', 'a-buffer', 'shading'],
+  dataset: ['geometry', 'render', 'shading', 'io'],
   'hsr-compare': [
     'geometry',
     'depth-buffer',

@@ -1,6 +1,6 @@
-import { parse } from 'node:path';
+import { basename, extname } from 'node:path';
 import { builtInScene, type Scene } from '@zb/geometry';
-import type { TextureChoice } from '@zb/io';
+import { MODEL_FORMATS, type TextureChoice } from '@zb/io';
 import { readModelFile, type ModelFile, type ReadModelFileOptions } from '@zb/io/node';
 import { InvalidArgumentError, type Command } from 'commander';
 import { posed, type PoseFlags } from './pose';
@@ -45,7 +45,17 @@ function parsePlate(text: string): number | 'all' {
 
 /** What to call things made from a model: `duck` for `models/duck.obj`, and `city` for `scene:city`. */
 export function modelName(source: string): string {
-  return BUILT_IN.exec(source)?.[1] ?? parse(source).name;
+  return BUILT_IN.exec(source)?.[1] ?? withoutExtension(basename(source));
+}
+
+/** As it is spelt, if it is that of a format. A scene file's has two parts. */
+export function modelExtension(path: string): string | undefined {
+  const format = MODEL_FORMATS.find((each) => path.toLowerCase().endsWith(`.${each}`));
+  return format && path.slice(-format.length - 1);
+}
+
+export function withoutExtension(path: string): string {
+  return path.slice(0, path.length - (modelExtension(path) ?? extname(path)).length);
 }
 
 export async function loadModel(

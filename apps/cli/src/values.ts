@@ -26,9 +26,22 @@ export function percentage(text: string): number {
   return value;
 }
 
+export function finiteNumber(text: string): number {
+  const value = toNumber(text);
+  if (!Number.isFinite(value)) throw new InvalidArgumentError('Give a number.');
+  return value;
+}
+
 export function elevation(text: string): number {
   const value = toNumber(text);
-  if (!(Math.abs(value) < 90)) throw new InvalidArgumentError('Give a number between -90 and 90.');
+  if (!(Math.abs(value) <= 90)) throw new InvalidArgumentError('Give a number from -90 to 90.');
+  return value;
+}
+
+export function padding(text: string): number {
+  const value = text.endsWith('%') ? toNumber(text.slice(0, -1)) / 100 : toNumber(text);
+  if (!(value >= 0 && value < 0.5))
+    throw new InvalidArgumentError('Give a share from 0 to below 0.5, such as 0.1 or 10%.');
   return value;
 }
 

@@ -2,7 +2,7 @@ import type { CameraOptions, CullMode } from '@zb/geometry';
 import { CULL_MODES, PROJECTIONS, VIEW_NAMES } from '@zb/geometry/internal';
 import { Option, type Command } from 'commander';
 import { addPoseFlags } from './pose';
-import { choice, positiveNumber, size, vector, type Size } from './values';
+import { choice, elevation, finiteNumber, padding, positiveNumber, size, vector, type Size } from './values';
 
 export interface ViewFlags extends CameraOptions {
   readonly size: Size;
@@ -14,6 +14,8 @@ export function addViewFlags(command: Command): Command {
 }
 
 function addCameraFlags(command: Command): Command {
+  const framing = (flags: string, description: string, parse: (text: string) => number): Option =>
+    new Option(flags, description).argParser(parse).conflicts(['eye', 'camera']);
   return command
     .optionsGroup('Camera:')
     .addOption(new Option('--size <WxH>', 'pixels').argParser(size).default({ width: 1024, height: 1024 }, '1024x1024'))
@@ -21,6 +23,13 @@ function addCameraFlags(command: Command): Command {
       choice('--view <name>', 'the side to frame the model from; three-quarter by default', VIEW_NAMES).conflicts(
         'eye',
       ),
+    )
+    .addOption(
+      framing('--azimuth <degrees>', 'to the right of the front (default: 35, or that of --view)', finiteNumber),
+    )
+    .addOption(framing('--elevation <degrees>', 'above the horizon (default: 25, or that of --view)', elevation))
+    .addOption(
+      framing('--padding <share>', 'of the picture, left free on each side of the model (default: 0.05)', padding),
     )
     .addOption(
       new Option('--camera <name>', "one of the model's own cameras, by name or by number from 1").conflicts([
@@ -49,16 +58,7 @@ function addCameraFlags(command: Command): Command {
     .addOption(choice('--cull <faces>', 'faces to leave out', CULL_MODES).default('auto'));
 }
 
-export function cameraOptions({
-  view,
-  eye,
-  target,
-  up,
-  projection,
-  fov,
-  orthoHeight,
-  near,
-  far,
-}: ViewFlags): CameraOptions {
-  return { view, eye, target, up, projection, fov, orthoHeight, near, far };
+export function cameraOptions(flags: ViewFlags): CameraOptions {
+  const { view, azimuth, elevation, padding, eye, target, up, projection, fov, orthoHeight, near, far } = flags;
+  return { view, azimuth, elevation, padding, eye, target, up, projection, fov, orthoHeight, near, far };
 }

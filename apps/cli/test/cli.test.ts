@@ -125,7 +125,7 @@ describe('a failure says where, and leaves nothing', () => {
     [2, 'pair.obj --near 3 --far 2', /near.*far/],
     [2, 'pair.obj --threads 0', /--threads/],
     [2, 'pair.obj --background blurple', /--background/],
-    [2, 'pair.obj --depth d.exr', /--depth d\.exr.*\.npy/],
+    [2, 'pair.obj --depth d.tif', /--depth d\.tif.*\.npy/],
     [2, 'pair.obj --faces old.png', /--faces old\.png.*also --output/],
     [2, 'pair.obj --method raycast --depth-format unorm16', /--depth-format/],
     [2, 'scene:nowhere', /nowhere.*demo/],

@@ -45,7 +45,7 @@ test('places each model as one object, and reads it once, with the side files be
 
 test('brings stated units to that of the scene, through nested scenes too', async () => {
   const inner = sceneOf([{ model: '../a.obj', units: 'm', translation: [100, 0, 0] }], { units: 'cm' });
-  const { scene } = await read(sceneOf([{ model: 'in/x.scene.json' }], { units: 'mm' }), { 'in/x.scene.json': inner });
+  const { scene } = await read(sceneOf([{ model: 'in/x.scene.json' }], { units: 'MM' }), { 'in/x.scene.json': inner });
   expect([scene.metresPerUnit, ...sceneBounds(scene).max]).toEqual([0.001, 2000, 1000, 0]);
 });
 
@@ -68,7 +68,7 @@ test.each([
 });
 
 test('refuses a later version, and scenes that multiply past a limit', async () => {
-  await expect(read({ version: 2, objects: [] })).rejects.toThrow(/version must be 1/);
+  await expect(read({ version: 2, objects: [] })).rejects.toThrow(/version must be the number 1/);
   const many = (model) => sceneOf(Array(40).fill({ model }));
   const reading = read(many('x.scene.json'), { 'x.scene.json': many('a.obj') }, { limits: { instances: 1000 } });
   await expect(reading).rejects.toMatchObject({ code: 'limit-exceeded' });

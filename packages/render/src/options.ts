@@ -34,7 +34,7 @@ export const DEFAULT_OUTPUTS = ['color', 'depth', 'objects', 'faces'] as const;
 export type DefaultOutput = (typeof DEFAULT_OUTPUTS)[number];
 const OUTPUT_NAMES: readonly OutputName[] = [...DEFAULT_OUTPUTS, 'normals', 'radiance'];
 
-const MAX_MARK_SIZE = 256;
+export const MAX_MARK_SIZE = 256;
 
 /** The defaults suit any scene. These are for seeing what goes wrong without them. */
 export interface ShadowQuality {

@@ -4,6 +4,7 @@ import { checkLimit, checkObject, checkScene, checkSignal, faceCount, limitsOf }
 import * as runtime from '@zb/runtime';
 import { drawFrame } from './frame';
 import type { DefaultOutput, FrameOptions, OutputName, RendererOptions, Rendering, RenderOptions } from './options';
+import { hasLens, LensPass } from './passes/lens';
 import { Prepared } from './prepared';
 
 /** A scene that has been prepared once, for any number of frames. The scene must stay as it is meanwhile. */
@@ -43,6 +44,7 @@ class SceneRenderer implements Renderer {
   private readonly limits: Limits;
   private readonly sharedDevice?: runtime.Device;
   private prepared?: Prepared;
+  private lens?: LensPass;
   private previous: Promise<unknown> = Promise.resolve();
   private isDrawing = false;
   private disposed = false;
@@ -80,7 +82,11 @@ class SceneRenderer implements Renderer {
           method,
           limits,
         );
-        return await drawFrame(this.prepared, options);
+        const { prepared } = this;
+        if (!hasLens(options)) return await drawFrame(prepared, options);
+        return await (this.lens ??= new LensPass(limits)).run(scene, options, (pinhole) =>
+          drawFrame(prepared, pinhole),
+        );
       } finally {
         this.isDrawing = false;
         await this.checkWanted(options.signal);
@@ -96,7 +102,7 @@ class SceneRenderer implements Renderer {
     // A kernel may still be reading the memory, so a frame that is under way frees it as it ends.
     if (this.isDrawing) return this.prepared?.stop();
     this.prepared?.dispose();
-    this.prepared = undefined;
+    this.prepared = this.lens = undefined;
   }
 
   private async checkWanted(signal: AbortSignal | undefined): Promise<void> {

@@ -8,7 +8,23 @@ const COLORS = 2 ** 24;
 /** The object id at each pixel, from the face ids. */
 export function objectIds(scene: Scene, faces: Uint32Array): Uint32Array {
   const index = new FaceIndex(scene);
-  return faces.map((id) => id && index.objectOf(id));
+  const objects = new Uint32Array(faces.length);
+  // The faces of the last instance that was met, which most pixels share with their neighbour.
+  let first = 0;
+  let end = 0;
+  let object = 0;
+  for (let pixel = 0; pixel < faces.length; pixel++) {
+    const id = faces[pixel];
+    if (!id) continue;
+    if (id < first || id >= end) {
+      const instance = id < index.firstLineId ? index.instanceOf(id) : -1;
+      first = instance < 0 ? id : index.firstIds[instance];
+      end = instance < 0 ? id + 1 : index.firstIds[instance + 1];
+      object = index.objectOf(id);
+    }
+    objects[pixel] = object;
+  }
+  return objects;
 }
 
 /** An opaque picture in which each id has a colour of its own: 0xRRGGBB = id × 0x4F9DE5 mod 2^24. The background is black. */

@@ -1,7 +1,8 @@
 // Other forms of the depth, normal and object maps.
 
-import { pixelRays, type View } from '@zb/geometry';
-import { identity, invert } from '@zb/math';
+import type { View } from '@zb/geometry';
+import { Sensor } from '@zb/geometry/internal';
+import { invert } from '@zb/math';
 
 /** Row 0 is the top, and the background is 0. */
 export interface PixelMap<Data> {
@@ -12,12 +13,11 @@ export interface PixelMap<Data> {
 
 /** From z along the camera axis to the distance along each pixel's ray. */
 export function rayDistances(depth: PixelMap<Float32Array>, view: View): PixelMap<Float32Array> {
-  const { width, height } = depth;
-  // In camera space, a ray's x depends on its column alone, and its y on its row.
-  const rayThrough = pixelRays({ ...view, camera: { ...view.camera, view: identity() } });
-  const across = Float64Array.from({ length: width }, (_, x) => rayThrough(x + 0.5, 0).direction[0] ** 2);
-  const down = Float64Array.from({ length: height }, (_, y) => rayThrough(0, y + 0.5).direction[1] ** 2);
-  const data = depth.data.map((z, pixel) => z * Math.sqrt(1 + across[pixel % width] + down[Math.floor(pixel / width)]));
+  const { width } = depth;
+  const sensor = new Sensor(view);
+  const data = depth.data.map(
+    (z, pixel) => z && z * sensor.rayLength((pixel % width) + 0.5, Math.floor(pixel / width) + 0.5),
+  );
   return { ...depth, data };
 }
 

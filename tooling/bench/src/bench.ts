@@ -6,6 +6,7 @@ import { depthAccuracy } from './accuracy';
 import { addBatchCommand } from './batch';
 import { BENCHMARK_SCENES, loadCase } from './cases';
 import { COCKPIT_LAYOUTS, raceCockpit } from './cockpit';
+import { addDataset } from './dataset';
 import { addLeaks } from './leaks';
 import { addLines } from './lines';
 import { addModelCommands } from './models';
@@ -121,6 +122,7 @@ program
   .action(accuracy);
 program.command('reading').description('time the model readers').argument('[files...]').action(reading);
 addScale(program);
+addDataset(program);
 addLeaks(program);
 addLines(program);
 addModelCommands(program);

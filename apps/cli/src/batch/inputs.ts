@@ -2,6 +2,7 @@ import { readdir, statSync, type Dirent } from 'node:fs';
 import { basename, extname, relative, resolve, sep } from 'node:path';
 import { MODEL_FORMATS } from '@zb/io';
 import { glob, isDynamicPattern } from 'tinyglobby';
+import { modelExtension } from '../model';
 import { isBelow, realPathOf } from '../same-file';
 
 export interface FoundModel {
@@ -58,7 +59,7 @@ export async function findModels(inputs: readonly string[], assets: readonly str
     const models = pattern === undefined ? [{ model: basename(path), source: resolve(path) }] : [];
     for (const model of pattern === undefined ? [] : await search(path, pattern, mayEnter)) {
       const [source, extension] = [resolve(path, model), extname(model).toLowerCase()];
-      if (EXTENSIONS.includes(extension)) {
+      if (modelExtension(model)) {
         models.push({ model, source });
         if (!isInside(source)) outside.add(source);
       } else if (KNOWN_EXTENSIONS.has(extension)) skipped.set(source, `zb does not read ${extension} files`);

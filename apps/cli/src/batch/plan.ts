@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, normalize, relative, resolve, sep } from 'node:path';
 import type { RenderFlags } from '../render/flags';
 import { countsViews, playsClip } from '../render/motion';
-import { filesOf, planFiles, type PlannedFile } from '../render/names';
+import { filesOf, planFiles, type PlannedFile, type ViewNames } from '../render/names';
 import { asTyped, OUTPUT_FLAGS } from '../render/outputs';
 import { UsageError } from '../terminal';
 import type { FoundModel } from './inputs';
@@ -20,19 +20,24 @@ const keyOf = (path: string): string => (IGNORES_CASE ? normalize(path.normalize
 export interface OutputPlan {
   /** The model that will write a path below `out`. */
   writerOf(path: string): FoundModel | undefined;
-  /** Whether each model has its own number of views, of which only the first is planned. */
+  /** Whether each model has its own number of views or objects, of which only the first is planned. */
   readonly isOpenEnded: boolean;
   /** The folders that a model writes to. */
   foldersOf(model: FoundModel): Set<string>;
 }
 
 /** Refuses names that leave `out` or that two files share. */
-export function planOutputs(models: readonly FoundModel[], flags: RenderFlags, out: string, views: number): OutputPlan {
-  const isOpenEnded = playsClip(flags) && !countsViews(flags);
+export function planOutputs(
+  models: readonly FoundModel[],
+  flags: RenderFlags,
+  out: string,
+  views: ViewNames,
+): OutputPlan {
+  const hasOwnViews = playsClip(flags) && !countsViews(flags);
   for (const flag of [...OUTPUT_FLAGS, 'saveCameras' as const]) {
     if (isAbsolute(flags[flag] ?? ''))
       throw new UsageError(`${asTyped(flag)} ${flags[flag]}: give a name below --out.`);
-    if (isOpenEnded && NAME_BESIDE_VIEW.test(flags[flag] ?? '')) {
+    if (hasOwnViews && NAME_BESIDE_VIEW.test(flags[flag] ?? '')) {
       throw new UsageError(
         `${asTyped(flag)} ${flags[flag]}: put a - between the name and {view}, or two could be alike.`,
       );
@@ -64,7 +69,7 @@ export function planOutputs(models: readonly FoundModel[], flags: RenderFlags, o
     }
   }
   return {
-    isOpenEnded,
+    isOpenEnded: hasOwnViews || (flags.amodal ?? flags.bop ?? flags.bopModels) !== undefined,
     writerOf: (path) => writers.get(keyOf(path)),
     foldersOf: (found) => new Set(filesFor(found).map(({ path }) => resolve(out, dirname(path)))),
   };

@@ -55,7 +55,7 @@ async function prepare(inputs: readonly string[], given: BatchFlags): Promise<Ba
       throw new Error(`--assets ${folder}: there is no such folder.`);
   }
   const survey = await findModels(inputs, flags.assets);
-  const plan = planOutputs(survey.models, flags, out, views.count);
+  const plan = planOutputs(survey.models, flags, out, views);
   warnings.forEach(printWarning);
   for (const { path, reason } of survey.skipped) printWarning(`${path} is skipped: ${reason}.`);
   const farm = queue === undefined ? undefined : await (await import('../queue/farm')).Farm.connect(queue);

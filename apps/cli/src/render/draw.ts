@@ -1,12 +1,12 @@
 // The work of `zb render`, on whichever thread does it.
 
 import { extname } from 'node:path';
-import { modelName } from '../model';
+import { modelExtension, modelName } from '../model';
 import { isTaken, keptWarning } from '../output/save';
 import { fileIdentity } from '../same-file';
 import type { RenderFlags } from './flags';
 import { renderModel, setUp, type JobOptions, type JobResult } from './job';
-import { hasManyViews, planFiles, type Inputs } from './names';
+import { cameraPaths, hasManyViews, planFiles, type Inputs, type ViewNames } from './names';
 
 export interface Drawn extends Pick<JobResult, 'written' | 'views'> {
   readonly method: string;
@@ -21,12 +21,12 @@ export async function draw(
 ): Promise<Drawn> {
   const setup = await setUp(flags);
   setup.warnings.forEach((text) => warn(text));
-  const naming = { model: modelName(source) + extname(source) };
+  const naming = { model: modelName(source) + (modelExtension(source) ?? extname(source)) };
 
-  async function defaultName(inputs: Inputs, viewCount: number): Promise<string> {
+  async function defaultName(inputs: Inputs, views: ViewNames): Promise<string> {
     names: for (let stem = '{stem}'; ; stem += '-render') {
       const output = hasManyViews(flags) ? `${stem}-{view}.png` : `${stem}.png`;
-      for (const [{ path }] of planFiles({ ...flags, output }, naming, viewCount).views) {
+      for (const [{ path }] of planFiles({ ...flags, output }, naming, views).views) {
         if (inputs.has(fileIdentity(path))) continue names;
         if (!(await isTaken(path))) continue;
         warn(keptWarning(path));
@@ -37,5 +37,5 @@ export async function draw(
   }
 
   const { written, views } = await renderModel(source, setup, { naming, defaultName, warn, save });
-  return { written, views, method: setup.method.name, cameras: planFiles(flags, naming, 0).cameras };
+  return { written, views, method: setup.method.name, cameras: cameraPaths(flags, naming) };
 }

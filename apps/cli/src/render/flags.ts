@@ -2,24 +2,34 @@
 
 import { DEPTH_FORMATS } from '@zb/depth-buffer';
 import { METHOD_NAMES } from '@zb/hsr-compare/names';
-import { CAMERA_FORMATS, type CameraFormat } from '@zb/io';
 import { SAMPLE_COUNTS } from '@zb/geometry/internal';
 import type { FrameOptions, SampleCount } from '@zb/render';
 import { SHADING_MODES } from '@zb/shading/internal';
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { MethodFlags } from '../methods';
 import type { ModelFlags } from '../model';
-import { UNITS, type Unit } from '../units';
-import { choice, color, elevation, percentage, plane, positiveInteger, positiveNumber } from '../values';
+import { choice, color, percentage, plane, positiveNumber } from '../values';
 import { addViewFlags, type ViewFlags } from '../view-flags';
+import { addManyViewFlags, addTruthFlags, type ManyViewFlags } from './dataset-flags';
 
 export type OutputFlag =
-  'output' | 'depth' | 'depthPreview' | 'normals' | 'controlDepth' | 'controlNormals' | 'objects' | 'faces' | 'labels';
+  | (
+      | 'output'
+      | 'depth'
+      | 'depthPreview'
+      | 'normals'
+      | 'controlDepth'
+      | 'controlNormals'
+      | 'objects'
+      | 'faces'
+      | 'labels'
+    )
+  | ('classes' | 'amodal' | 'flow' | 'flowOcclusion' | 'points' | 'coco' | 'bop' | 'bopModels');
 
 type Look = Pick<FrameOptions, 'shading' | 'occlusion' | 'background' | 'wireframe' | 'lineWidth' | 'pointSize'>;
 
 export interface RenderFlags
-  extends ModelFlags, ViewFlags, MethodFlags, Look, Readonly<Partial<Record<OutputFlag, string>>> {
+  extends ModelFlags, ViewFlags, ManyViewFlags, MethodFlags, Look, Readonly<Partial<Record<OutputFlag, string>>> {
   /** False when `size` is the default. */
   readonly isSizeGiven: boolean;
   readonly aa: SampleCount;
@@ -27,19 +37,15 @@ export interface RenderFlags
   readonly depthScale: number;
   readonly depthKind: 'z' | 'distance';
   readonly normalSpace: 'camera' | 'world';
-  readonly turntable?: number;
-  readonly elevation?: number;
-  readonly sphere?: number;
-  readonly cameras?: string;
-  readonly fps?: number;
-  readonly saveCameras?: string;
-  readonly cameraFormat: CameraFormat;
-  readonly units?: Unit;
   readonly json?: boolean;
 }
 
 export function flagsOf<Flags extends RenderFlags>(command: Command): Flags {
-  return { ...command.opts<Flags>(), isSizeGiven: command.getOptionValueSource('size') !== 'default' };
+  const flags = command.opts<Flags>();
+  const isGiven = (name: string): boolean => command.getOptionValueSource(name) !== 'default';
+  // Only Blender-NeRF's readers look for these names.
+  const isBlender = !isGiven('cameraFormat') && /\btransforms_(train|val|test)\.json$/.test(flags.saveCameras ?? '');
+  return { ...flags, isSizeGiven: isGiven('size'), ...(isBlender && { cameraFormat: 'blender' }) };
 }
 
 /** Changes each flag that names a file to read. A batch's workers have other working folders. */
@@ -55,7 +61,7 @@ export function withInputPaths(flags: RenderFlags, change: (path: string) => str
 /** It ends in the group of the method. */
 export function addRenderFlags(command: Command, help: { output: string; json: string }): Command {
   addOutputFlags(command, help.output).option('--json', help.json);
-  return addManyViewFlags(addViewFlags(command))
+  return addManyViewFlags(addViewFlags(addTruthFlags(command)))
     .optionsGroup('Look:')
     .addOption(
       choice(
@@ -82,47 +88,20 @@ function addOutputFlags(command: Command, defaultName: string): Command {
     .optionsGroup('Outputs:')
     .option(
       '-o, --output <file>',
-      `the picture, as .png, .jpg, .webp or .gif; the last two can hold many views (default: ${defaultName}, if no other output is named)`,
+      `the picture, as .png, .jpg, .exr, .webp or .gif; the last two can hold many views (default: ${defaultName}, if no other output is named)`,
     )
     .option('--quality <1-100>', 'of a JPEG or WebP picture (default: 90)', percentage)
-    .option('--depth <file>', 'depth in model units, as .npy, .pfm or 16-bit .png')
+    .option('--depth <file>', 'depth in model units, as .npy, .pfm, .exr or 16-bit .png')
     .addOption(
       choice('--depth-kind <kind>', 'along the camera axis, or along each ray', ['z', 'distance']).default('z'),
     )
     .option('--depth-scale <N>', 'a depth PNG holds round(depth × N)', positiveNumber, 1000)
     .option('--depth-preview <file>', 'depth in colours to look at, as .png')
-    .option('--normals <file>', 'unit normals, as .npy or .pfm, or as a .png of (n + 1) / 2')
+    .option('--normals <file>', 'unit normals, as .npy, .pfm or .exr, or as a .png of (n + 1) / 2')
     .addOption(choice('--normal-space <space>', 'the axes of --normals', ['camera', 'world']).default('camera'))
     .option('--control-depth <file>', 'depth for ControlNet, as .png')
     .option('--control-normals <file>', 'normals for ControlNet, as .png')
     .option('--objects <file>', 'object ids, as .npy, or as a .png with a colour for each')
     .option('--faces <file>', 'triangle ids, likewise')
     .option('--labels <file>', "the camera, and each object's name, pixel count and box, as .json");
-}
-
-function addManyViewFlags(command: Command): Command {
-  const lens = ['view', 'eye', 'target', 'up', 'projection', 'fov', 'orthoHeight'];
-  return command
-    .optionsGroup('Many views, with {view} in the names of outputs:')
-    .addOption(
-      new Option('--turntable <N>', 'N views round the up axis, from --view or --eye onwards')
-        .argParser(positiveInteger)
-        .conflicts(['sphere', 'camera']),
-    )
-    .addOption(
-      new Option('--elevation <degrees>', 'of the turntable (default: 25)').argParser(elevation).conflicts('eye'),
-    )
-    .addOption(
-      new Option('--sphere <N>', 'N views from all sides').argParser(positiveInteger).conflicts(['view', 'camera']),
-    )
-    .addOption(
-      new Option('--cameras <path>', 'a transforms.json, a scene_camera.json or a folder of COLMAP text').conflicts([
-        ...lens,
-        ...['turntable', 'sphere', 'camera'],
-      ]),
-    )
-    .option('--fps <N>', 'a view for each frame of the animation; also the rate of a .gif or .webp', positiveNumber)
-    .option('--save-cameras <path>', 'a .json file, or a folder')
-    .addOption(choice('--camera-format <name>', 'of --save-cameras', CAMERA_FORMATS).default('nerfstudio'))
-    .addOption(choice('--units <unit>', "the model's unit, for BOP (default: what its file says)", UNITS));
 }

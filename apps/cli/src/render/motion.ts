@@ -10,8 +10,8 @@ const DEFAULT_FPS = 25;
 const TURN_SECONDS = 3;
 
 /** Whether the flags give the number of views, which is otherwise one, or that of a clip's frames. */
-export function countsViews({ turntable, sphere, cameras }: RenderFlags): boolean {
-  return (turntable ?? sphere ?? cameras) !== undefined;
+export function countsViews({ turntable, sphere, random, cameras }: RenderFlags): boolean {
+  return (turntable ?? sphere ?? random ?? cameras) !== undefined;
 }
 
 /** The format of a picture that is to hold all the views. */

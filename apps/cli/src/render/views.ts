@@ -1,35 +1,31 @@
-// The cameras of a job: one, an orbit, or those of a file.
+// What is known of a job's views before its model is.
 
-import {
-  fitPinhole,
-  sphereCameras,
-  turntableCameras,
-  type Camera,
-  type CameraOptions,
-  type Clip,
-  type PinholeCamera,
-  type Scene,
-} from '@zb/geometry';
-import { checkCameraOptions, isParallel } from '@zb/geometry/internal';
+import { ZbError, type PinholeCamera, type Scene } from '@zb/geometry';
+import { checkCameraOptions } from '@zb/geometry/internal';
 import { readCameraFile, type CameraFiles, type FileAccess } from '@zb/io/node';
 import { UsageError } from '../terminal';
 import { millimetresPerUnit } from '../units';
 import type { Size } from '../values';
 import { cameraOptions } from '../view-flags';
 import type { RenderFlags } from './flags';
-import { checkMotion } from './motion';
+import { checkMotion, playsClip } from './motion';
+import type { ViewNames } from './names';
+import { asTyped } from './outputs';
 
 const MAX_VIEWS = 100_000;
 
-export interface Shot extends Size {
-  cameraFor(pose: Scene): Camera | CameraOptions;
-  /** In the file that the camera came from. */
-  readonly name?: string;
-}
+/** Each of these means nothing without one of the flags that it lists. */
+const DEPENDS_ON = {
+  seed: ['random', 'randomLight'],
+  elevationRange: ['random'],
+  distanceRange: ['random'],
+  cameraFrame: ['cameras'],
+} as const;
 
-export interface ViewSurvey {
-  /** 1 where it depends on the length of a model's clip. */
-  readonly count: number;
+/** A frame's file may have no extension, and a dot in its name. */
+const PICTURE_EXTENSION = /\.(png|jpe?g|webp|tiff?|bmp|gif|exr|hdr|heic|avif|p[bgpf]m|npy|dng|cr[23]|nef|arw)$/i;
+
+export interface ViewSurvey extends ViewNames {
   /** Each size that a picture has. */
   readonly sizes: readonly Size[];
   /** The camera file, with BOP's lengths still in millimetres. */
@@ -37,30 +33,43 @@ export interface ViewSurvey {
   readonly warnings: readonly string[];
 }
 
-/** All that can be known and refused without a model. */
 export async function surveyViews(flags: RenderFlags, access: FileAccess = {}): Promise<ViewSurvey> {
-  const { size, turntable, sphere } = flags;
-  const options = cameraOptions(flags);
-  checkCameraOptions(options);
+  const { size, isSizeGiven, turntable, sphere, random, fov, cameraFrame } = flags;
+  checkCameraOptions(cameraOptions(flags));
   checkMotion(flags);
-  if (flags.elevation !== undefined && !turntable) throw new UsageError('--elevation needs --turntable.');
-  if (flags.saveCameras !== undefined && isParallel(options)) {
-    throw new UsageError(
-      `--save-cameras: ${flags.cameraFormat} cannot hold a parallel camera (${options.projection ?? 'orthographic'}). ` +
-        'Use --projection perspective, or take the matrices from --labels.',
-    );
+  for (const [flag, others] of Object.entries(DEPENDS_ON)) {
+    if (flag in flags && !others.some((other) => flags[other])) {
+      throw new UsageError(`${asTyped(flag)} needs ${others.map(asTyped).join(' or ')}.`);
+    }
+  }
+  if (flags.bop !== undefined && playsClip(flags)) {
+    throw new UsageError('--bop: a BOP model is rigid, and an animation is not. Give --time for one pose.');
   }
   if (flags.cameras === undefined) {
-    const count = turntable ?? sphere ?? 1;
+    const count = turntable ?? sphere ?? random ?? 1;
     if (count > MAX_VIEWS) throw new UsageError(`${count} views are past the limit of ${MAX_VIEWS}.`);
     return { count, sizes: [size], warnings: [] };
   }
 
-  const read = await readCameraFile(flags.cameras, { size, ...access });
-  const cameras = read.cameras.map((camera) => ({ ...camera, ...(flags.isSizeGiven && resized(camera, size)) }));
+  const sizes = { size: isSizeGiven ? size : undefined, defaultSize: size };
+  const read = await readCameraFile(flags.cameras, { ...sizes, fov, cameraFrame, ...access }).catch(
+    (error: unknown) => {
+      throw error instanceof ZbError && error.code === 'invalid-option'
+        ? new UsageError(`--cameras: ${error.message}`)
+        : error;
+    },
+  );
+  const cameras = read.cameras.map((camera) => ({ ...camera, ...(isSizeGiven && resized(camera, size)) }));
   const guessed = `${flags.cameras} does not hold the size of its pictures, so ${size.width}x${size.height} is taken. Give --size.`;
-  const warnings = [...read.warnings, ...(read.hasSize || flags.isSizeGiven ? [] : [guessed])];
-  return { count: cameras.length, sizes: cameras, file: { ...read, cameras }, warnings };
+  const ids = new Set(cameras.flatMap(({ id }) => id ?? []));
+  return {
+    count: cameras.length,
+    names: cameras.map(({ name }) => name.replace(/^.*[\\/]/s, '').replace(PICTURE_EXTENSION, '')),
+    ids: ids.size === cameras.length ? [...ids] : undefined,
+    sizes: cameras,
+    file: { ...read, cameras },
+    warnings: [...read.warnings, ...(read.hasSize || isSizeGiven ? [] : [guessed])],
+  };
 }
 
 /** The same view at another resolution. */
@@ -74,40 +83,10 @@ function resized({ fx, fy, cx, cy, width, height, ...rest }: PinholeCamera, size
   return { ...rest, fx: fx * across, fy: fy * down, cx: cx * across, cy: cy * down, ...size };
 }
 
-/** One at a time, since fitting a camera takes a pass over the model. */
-export function* shotsOf(
-  scene: Scene,
-  flags: RenderFlags,
-  { file }: ViewSurvey,
-  metresPerUnit: number,
-  clip?: Clip,
-): Generator<Shot> {
-  const { size, turntable, sphere, elevation } = flags;
-  const options = cameraOptions(flags);
-  if (file) {
-    const unit = file.format === 'bop' ? 1000 * metresPerUnit : 1;
-    for (const { name, ...camera } of file.cameras) {
-      const view = Float64Array.from(camera.view, (value, i) => (i >= 12 && i < 15 ? value / unit : value));
-      yield {
-        name,
-        width: camera.width,
-        height: camera.height,
-        cameraFor: (pose) => fitPinhole(pose, { ...camera, view }, options),
-      };
-    }
-    return;
-  }
-  const aspect = size.width / size.height;
-  const whole = clip?.swept ?? scene;
-  let cameras = clip?.times.map(() => options) ?? [options];
-  if (turntable) cameras = turntableCameras(whole, aspect, turntable, { ...options, elevation });
-  if (sphere) cameras = sphereCameras(whole, aspect, sphere, options);
-  for (const camera of cameras) yield { ...size, cameraFor: (pose) => clip?.fitCamera(pose, aspect, camera) ?? camera };
-}
-
 /** The length of the model's unit in metres. Only BOP needs it, and its own models are in millimetres. */
 export function unitOf(scene: Scene, flags: RenderFlags, { file }: ViewSurvey, warn: (text: string) => void): number {
-  const isNeeded = file?.format === 'bop' || (flags.saveCameras !== undefined && flags.cameraFormat === 'bop');
+  const savesBop = flags.saveCameras !== undefined && flags.cameraFormat === 'bop';
+  const isNeeded = file?.format === 'bop' || savesBop || (flags.bop ?? flags.bopModels) !== undefined;
   const millimetres = isNeeded ? millimetresPerUnit(scene, flags.units) : 1;
   if (!millimetres) warn("The model's unit is taken to be 1 mm. If it is not, give --units.");
   return (millimetres ?? 1) / 1000;

@@ -37,6 +37,16 @@ export class Sensor {
     return isSeen;
   }
 
+  /** How long the ray through a place is for each unit of depth. */
+  rayLength(across: number, down: number): number {
+    const { p } = this;
+    this.unproject(across, down, 1);
+    // The rays of a parallel camera start apart, and all run one way.
+    const x = p[11] ? this.x : p[8] / p[0];
+    const y = p[11] ? this.y : p[9] / p[5];
+    return Math.sqrt(1 + x * x + y * y);
+  }
+
   /** The point that shows at a place, at that depth. */
   unproject(across: number, down: number, depth: number): void {
     const { p, lens } = this;

@@ -17,7 +17,9 @@ const MAX_DEPTH = 32;
 const number = v.pipe(v.number('must be a number'), v.check(isCoordinate, 'must be finite in float32'));
 const vector = v.strictTuple([number, number, number], 'must be a list of 3 numbers');
 const text = v.string('must be text');
-const units = v.optional(v.picklist(['mm', 'cm', 'm', 'in'], 'must be mm, cm, m or in'));
+const units = v.optional(
+  v.pipe(text, v.trim(), v.toLowerCase(), v.picklist(['mm', 'cm', 'm', 'in'], 'must be mm, cm, m or in')),
+);
 const fieldProblem = ({ expected }: v.BaseIssue<unknown>): string =>
   ({ never: 'is not a field of a scene file', Object: 'must be an object' })[expected ?? ''] ?? 'is missing';
 
@@ -54,7 +56,7 @@ const Entry = v.strictObject(
 
 const SceneFile = v.strictObject(
   {
-    version: v.literal(1, 'must be 1. A later one needs a later zb'),
+    version: v.literal(1, 'must be the number 1. A later one needs a later zb'),
     units,
     up: v.optional(
       v.pipe(
