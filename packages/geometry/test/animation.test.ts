@@ -1,6 +1,7 @@
 import { transformPoint, translation } from '@zb/math';
 import { describe, expect, it } from 'vitest';
 import { box, createClip, createScene, isRigid, normalizeScene, poseScene, sceneBounds } from '../src';
+import { Stage } from '../src/internal';
 
 const TRIANGLE = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0);
 const aboutZ = (degrees) => [0, 0, Math.sin((degrees * Math.PI) / 360), Math.cos((degrees * Math.PI) / 360)];
@@ -165,6 +166,24 @@ describe('a clip', () => {
       expect(reach).toBeLessThan(0.9001);
     },
   );
+
+  it('has its ground under the lowest pose', async () => {
+    const dip = track(0, 'translation', [0, 1, 2], [0, 0, 0, 0, -4, 0, 0, 0, 0]);
+    expect((await createClip(animated([dip]))).ground).toBeCloseTo(-4);
+  });
+
+  it('needs one renderer if it is rigid, and otherwise holds two at most', async () => {
+    const play = async (clip) => {
+      const log = [];
+      const stage = new Stage(scene, clip, () => (log.push('+'), { dispose: () => log.push('-') }));
+      for (const frame of [0, 1, 2]) log.push((await stage.at(frame)).transforms?.[0][12] ?? '.');
+      stage.dispose();
+      return log.join(' ');
+    };
+    const clip = await createClip(scene, { fps: 2 });
+    expect(await play(clip)).toBe('+ 0 4.5 9 -');
+    expect(await play({ ...clip, isRigid: false })).toBe('+ . + . - + . - -');
+  });
 
   it('aims an eye at the middle of the whole motion, and leaves hidden parts out of it', async () => {
     const parts = [

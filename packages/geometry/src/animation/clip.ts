@@ -1,7 +1,9 @@
+import { normalize } from '@zb/math';
 import { centreOf, fitCamera, isParallel, withSceneDefaults } from '../camera/fit';
 import type { CameraOptions } from '../camera/options';
 import type { Camera } from '../camera/view';
 import { checkObject, ZbError } from '../error';
+import { extentsAlong } from '../scene/extent';
 import { hiddenInstances, withoutHidden, type PartOptions } from '../scene/parts';
 import type { Scene } from '../scene/scene';
 import { runSteps } from '../steps';
@@ -28,6 +30,8 @@ export interface Clip {
   readonly isRigid: boolean;
   /** Reaches as far as all the poses together. It is for fitting cameras to, not for drawing. */
   readonly swept: Scene;
+  /** The height of the lowest point of any pose, along the scene's up: a floor there stays put. */
+  readonly ground: number;
   pose(frame: number): Promise<Scene>;
   /** Like `fitCamera`, but what `options` leave open is fitted to the whole clip, and so is the same for each pose. */
   fitCamera(pose: Scene, aspect: number, options?: CameraOptions): Camera;
@@ -59,6 +63,7 @@ export async function createClip(scene: Scene, options: ClipOptions = {}): Promi
     times,
     isRigid: isRigid(scene, animation),
     swept,
+    ground: extentsAlong(swept, [normalize(scene.up ?? [0, 1, 0])])[0].min,
     pose: (frame) => runSteps(poseInSteps(scene, { animation, time: times[frame % times.length] }), signal),
     fitCamera(pose, aspect, camera = {}) {
       const wanted = withSceneDefaults(pose, camera);
