@@ -2,7 +2,6 @@
 // depth buffer, so that what is drawn afterwards shows through everything.
 
 import { Material, Object3D } from 'three';
-import { someMaterial } from './materials';
 import type { Patches } from './patches';
 import type { AnyRenderer } from './renderer';
 import type { Drawable } from './traversal';
@@ -16,18 +15,18 @@ const onBeforeMaterial = Material.prototype.onBeforeRender;
 /** Marks the callbacks that the culler sets on an object that has none, for the length of a render. */
 export const IS_CULLERS = Symbol();
 
-function materialHasCallback(material: Material): boolean {
+export function materialHasCallback(material: Material): boolean {
   return material.onBeforeRender !== onBeforeMaterial;
 }
 
 export function hasCallbacks(object: Drawable): boolean {
   const hasOwn = object.onBeforeRender !== onBeforeRender || object.onAfterRender !== onAfterRender;
-  return (hasOwn && !(IS_CULLERS in object.onBeforeRender)) || someMaterial(object.material, materialHasCallback);
+  return hasOwn && !(IS_CULLERS in object.onBeforeRender);
 }
 
-/** three.js's own mirrors and batches are known not to. */
-export function mayClearDepth(object: Drawable): boolean {
-  return hasCallbacks(object) && !(object.isReflector || object.isWater || object.isBatchedMesh);
+/** three.js's own mirrors and batches leave the depth buffer alone. */
+export function isKnownHarmless(object: Drawable): boolean {
+  return Boolean(object.isReflector || object.isWater || object.isBatchedMesh);
 }
 
 /** Learns which callbacks leave the depth buffer alone, by watching them run. */

@@ -24,10 +24,6 @@ interface AnyMaterial extends Material {
   readonly backdropNode?: unknown;
 }
 
-export function someMaterial(materials: Material | Material[], holds: (material: Material) => unknown): boolean {
-  return Array.isArray(materials) ? materials.some((each) => each && holds(each)) : Boolean(holds(materials));
-}
-
 /** It is drawn after all that is opaque. */
 export function isDrawnLate(m: AnyMaterial): boolean {
   return Boolean(m.transparent || m.transmission || m.transmissionNode || m.backdropNode);

@@ -2,7 +2,7 @@
 
 import { BackSide, DoubleSide, type InstancedMesh, type Material, type Mesh, type Object3D } from 'three';
 import type { CulledFaces } from '../buffer';
-import { canBeHidden, canHide, mayReadInstanceIndex } from './materials';
+import { canHide, mayReadInstanceIndex } from './materials';
 
 /** three.js marks its classes so, and the marks hold even where a program has two copies of it. */
 export type Marked = Object3D & Partial<Record<`is${MeshKind | GroupKind}`, boolean>>;
@@ -18,12 +18,6 @@ export function isRigid(object: Marked): object is Mesh {
 
 export function isInstanced(object: Object3D): object is InstancedMesh {
   return (object as InstancedMesh).isInstancedMesh === true;
-}
-
-export function mayCull(mesh: Mesh, override: Material | null): boolean {
-  const { material } = mesh;
-  if (!mesh.frustumCulled || (override && !canBeHidden(override))) return false;
-  return Array.isArray(material) ? material.every((each) => !each || canBeHidden(each)) : canBeHidden(material);
 }
 
 /** The faces that three.js leaves out, or undefined if the mesh may not be an occluder. */

@@ -2,9 +2,9 @@
 // that clears or overwrites them shows through all that came before it.
 
 import { Matrix4, type Camera, type Frustum, type Material, type Mesh, type Object3D, type Scene } from 'three';
-import { hasCallbacks, mayClearDepth } from './callbacks';
-import { isDrawnLate, mayOverwriteDepth, someMaterial } from './materials';
-import { isRigid, mayCull } from './meshes';
+import { hasCallbacks, isKnownHarmless, materialHasCallback } from './callbacks';
+import { canBeHidden, isDrawnLate, mayOverwriteDepth } from './materials';
+import { isRigid } from './meshes';
 import type { AnyRenderer } from './renderer';
 import { forEachDrawn, type Drawable, type Inherited } from './traversal';
 
@@ -26,6 +26,8 @@ export class Survey {
   readonly ordinaryWithCallbacks: Drawable[] = [];
   private readonly objects: Drawable[] = [];
   private readonly roles: number[] = [];
+  /** Found afresh in each walk of the scene. */
+  private readonly materialRoles = new Map<Material, number>();
   private readonly view = new Matrix4();
   private readonly projection = new Matrix4();
   private layers = 0;
@@ -50,7 +52,7 @@ export class Survey {
       if (!(roles & (RESETS_DEPTH | MAY_CLEAR_DEPTH)) || !this.isInFrustum(object)) return;
       const stage = this.stageOf(object, inherited);
       if (roles & LATE) resetsDepth.late = true;
-      if (!someMaterial(object.material, (material) => material.visible && !isDrawnLate(material))) return;
+      if (![object.material].flat().some((material) => material?.visible && !isDrawnLate(material))) return;
       if (stage !== 'ordinary' || roles & RESETS_DEPTH) resetsDepth[stage] = true;
       else this.ordinaryWithCallbacks.push(object);
     });
@@ -67,6 +69,7 @@ export class Survey {
       this.projection.equals(camera.projectionMatrix);
     if (!isSame) return false;
     let i = 0;
+    this.materialRoles.clear();
     forEachDrawn(scene, camera, (object, inherited) => {
       isSame &&= this.objects[i] === object && this.roles[i++] === this.rolesOf(object, inherited);
     });
@@ -74,6 +77,7 @@ export class Survey {
   }
 
   clear(): void {
+    this.materialRoles.clear();
     this.objects.length = this.roles.length = this.ordinaryWithCallbacks.length = 0;
   }
 
@@ -100,16 +104,32 @@ export class Survey {
     return this.objects.filter((_, i) => (this.roles[i] & (wanted | unwanted)) === wanted) as Mesh[];
   }
 
-  private readonly overwritesDepth = (material: Material): boolean => mayOverwriteDepth(material, this.writesUntested);
-
   private rolesOf(object: Drawable, inherited: Inherited): number {
     const stage = this.stageOf(object, inherited);
-    let roles = stage === 'early' ? EARLY : 0;
-    if (stage === 'late' || someMaterial(object.material, isDrawnLate)) roles |= LATE;
-    if (someMaterial(object.material, this.overwritesDepth)) roles |= RESETS_DEPTH;
-    if (hasCallbacks(object)) return mayClearDepth(object) ? roles | MAY_CLEAR_DEPTH : roles;
-    if (inherited.isBundled || !isRigid(object)) return roles;
-    return roles | (mayCull(object, this.override) ? CULLABLE : 0) | (inherited.isClipped ? 0 : OCCLUDER);
+    let roles = this.rolesOfMaterials(object.material) | (stage === 'early' ? EARLY : stage === 'late' ? LATE : 0);
+    if (hasCallbacks(object)) roles |= MAY_CLEAR_DEPTH;
+    if (roles & MAY_CLEAR_DEPTH) return roles & ~(CULLABLE | (isKnownHarmless(object) ? MAY_CLEAR_DEPTH : 0));
+    if (inherited.isBundled || !isRigid(object)) return roles & ~CULLABLE;
+    return (object.frustumCulled ? roles : roles & ~CULLABLE) | (inherited.isClipped ? 0 : OCCLUDER);
+  }
+
+  /** All of them must be cullable; any one gives the other roles. */
+  private rolesOfMaterials(materials: Material | Material[]): number {
+    if (!Array.isArray(materials)) return this.rolesOfMaterial(materials);
+    let roles = 0;
+    for (const material of materials) if (material) roles |= this.rolesOfMaterial(material) ^ CULLABLE;
+    return roles ^ CULLABLE;
+  }
+
+  private rolesOfMaterial(material: Material): number {
+    let roles = this.materialRoles.get(material);
+    if (roles !== undefined) return roles;
+    roles = canBeHidden(material) && (!this.override || canBeHidden(this.override)) ? CULLABLE : 0;
+    if (isDrawnLate(material)) roles |= LATE;
+    if (mayOverwriteDepth(material, this.writesUntested)) roles |= RESETS_DEPTH;
+    if (materialHasCallback(material)) roles |= MAY_CLEAR_DEPTH;
+    this.materialRoles.set(material, roles);
+    return roles;
   }
 
   /** Of its opaque parts. */
