@@ -41,10 +41,10 @@ export function* bands(
   frame: Omit<Frame, 'visibility'>,
   options: ABufferOptions,
   isExact = false,
+  screen = new ScreenTriangles(frame),
 ): Generator<Lists, void> {
   const { samples = [{ x: 0.5, y: 0.5 }], poolFragments = 2 ** 19 } = options;
   const { width, height } = frame.view;
-  const screen = new ScreenTriangles(frame);
   const depths = new SampleDepths(screen, frame.scene, frame.view);
   const pool = new FragmentPool(frame, screen, samples, depths);
   const lists = new Lists(frame, screen, samples, depths, isExact);

@@ -1,4 +1,5 @@
-import { defineMethod, type Counters, type Frame, type Method } from '@zb/geometry';
+import { defineMethod, ScreenTriangles, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { bands } from './a-buffer';
 
 /** Keeps every fragment, and only then finds each pixel's nearest. It counts `fragments`, `bands`, `depthTests` and `writes`. */
@@ -6,11 +7,11 @@ export function aBuffer(): Method {
   return defineMethod({ name: 'abuffer', space: 'image', solve });
 }
 
-function solve(frame: Frame): Counters {
+function* solve(frame: Frame): Steps<Counters> {
   const { visibility, trace } = frame;
   const { width, ids, depth } = visibility;
   const counters = { fragments: 0, bands: 0, depthTests: 0, writes: 0 };
-  for (const lists of bands(frame, {}, true)) {
+  for (const lists of bands(frame, {}, true, yield* new ScreenTriangles().project(frame))) {
     const { shares } = lists.resolve();
     for (let fragment = 0; fragment < shares.length; fragment++) {
       if (!shares[fragment]) continue;
@@ -30,6 +31,7 @@ function solve(frame: Frame): Counters {
     counters.fragments += shares.length;
     counters.bands++;
     counters.depthTests = lists.order.comparisons;
+    yield;
   }
   return counters;
 }

@@ -1,7 +1,7 @@
 // Back-face culling, the first step of Roberts, "Machine perception of three-dimensional solids", 1963.
 
-import { defineMethod, projectScene, type Counters, type Frame, type Method } from '@zb/geometry';
-import { outlineOf } from '@zb/geometry/internal';
+import { defineMethod, type Counters, type Frame, type Method } from '@zb/geometry';
+import { outlineOf, projectInSteps, type Steps } from '@zb/geometry/internal';
 import { Canvas } from './canvas';
 
 /**
@@ -12,21 +12,23 @@ export function backface(): Method {
   return defineMethod({ name: 'backface', space: 'object', solve });
 }
 
-function solve(frame: Frame): Counters {
+function* solve(frame: Frame): Steps<Counters> {
   const { scene, view, meter, trace } = frame;
   const [culled, kept] = view.cull === 'front' ? (['front', 'back'] as const) : (['back', 'front'] as const);
 
   // Projection drops a face by the sign of its area on the screen. To show what it drops, ask it for the other sign.
   if (trace) {
-    projectScene(scene, { ...view, cull: kept }, 'reversed', (triangle, id) => {
+    yield* projectInSteps(scene, { ...view, cull: kept }, 'reversed', (triangle, id) => {
       meter.checkTime();
       trace({ kind: 'back-face', id, outline: outlineOf(triangle) });
     });
   }
 
-  const canvas = new Canvas({ ...frame, view: { ...view, cull: culled } });
+  const canvas = yield* Canvas.create({ ...frame, view: { ...view, cull: culled } });
   for (let triangle = 0; triangle < canvas.triangles.count; triangle++) {
-    if (canvas.mayShow(triangle)) canvas.paint(triangle, triangle);
+    if (!canvas.mayShow(triangle)) continue;
+    canvas.paint(triangle, triangle);
+    if (meter.shouldYield()) yield;
   }
-  return canvas.finish();
+  return yield* canvas.finish();
 }

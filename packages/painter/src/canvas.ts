@@ -1,5 +1,5 @@
 import { distanceAt, forEachSpan, ScreenTriangles, type Counters, type Frame } from '@zb/geometry';
-import { SUBPIXELS } from '@zb/geometry/internal';
+import { SUBPIXELS, type Steps } from '@zb/geometry/internal';
 import { Corners, MARGIN, PixelBox } from './convex';
 
 const LEAST_FLOAT32 = 2 ** -126;
@@ -13,7 +13,6 @@ const SHORT_SPAN = 24;
  * plus one, so that depth is worked out only for the triangles that end on top.
  */
 export class Canvas {
-  readonly triangles: ScreenTriangles;
   private readonly corners: Corners;
   private readonly box: PixelBox;
   /** a, b, c and the side to keep, for each cut of the next polygon. */
@@ -29,8 +28,14 @@ export class Canvas {
   private painted = 0;
   private writes = 0;
 
-  constructor(private readonly frame: Frame) {
-    this.triangles = new ScreenTriangles(frame);
+  static *create(frame: Frame): Steps<Canvas> {
+    return new Canvas(frame, yield* new ScreenTriangles().project(frame));
+  }
+
+  private constructor(
+    private readonly frame: Frame,
+    readonly triangles: ScreenTriangles,
+  ) {
     this.corners = new Corners(frame.meter, 2, 16);
     this.box = new PixelBox(frame.view.width, frame.view.height);
     this.cuts = frame.meter.allocate(Float64Array, 16);
@@ -70,7 +75,6 @@ export class Canvas {
   /** Paints what the cuts leave of a triangle, and forgets them. `polygon` names it in the trace. */
   paint(triangle: number, polygon: number): void {
     const { corners, box, cuts, shifted, triangles } = this;
-    this.frame.meter.checkTime();
     this.painted++;
     this.triangle = triangle;
 
@@ -126,12 +130,12 @@ export class Canvas {
   };
 
   /** Gives each painted pixel its face id and its depth. */
-  finish(): Counters {
+  *finish(): Steps<Counters> {
     const { triangles } = this;
     const { visibility, view, meter } = this.frame;
     const { ids, depth, width, height } = visibility;
     for (let y = 0; y < height; y++) {
-      meter.checkTime();
+      if (meter.shouldYield()) yield;
       for (let x = 0, pixel = y * width; x < width;) {
         const owner = ids[pixel];
         if (owner === 0) {

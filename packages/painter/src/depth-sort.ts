@@ -1,5 +1,5 @@
 import { distanceAt, type Frame } from '@zb/geometry';
-import { outlineOf } from '@zb/geometry/internal';
+import { outlineOf, type Steps } from '@zb/geometry/internal';
 import type { Canvas } from './canvas';
 import { mergeSort } from './merge-sort';
 
@@ -10,12 +10,13 @@ export interface SortedList {
 }
 
 /** Sorts the triangles by their farthest corners, from back to front. Of equals, the lowest id comes last. */
-export function depthSort({ view, meter, trace }: Frame, canvas: Canvas): SortedList {
+export function* depthSort({ view, meter, trace }: Frame, canvas: Canvas): Steps<SortedList> {
   const { triangles } = canvas;
   const farthest = meter.allocate(Float32Array, triangles.count);
   const listed = meter.allocate(Uint32Array, triangles.count);
   let count = 0;
   for (let triangle = triangles.count - 1; triangle >= 0; triangle--) {
+    if (triangle % 4096 === 0) yield;
     if (!canvas.mayShow(triangle)) continue;
     farthest[count] = canvas.farthest(triangle);
     listed[count++] = triangle;
@@ -23,7 +24,7 @@ export function depthSort({ view, meter, trace }: Frame, canvas: Canvas): Sorted
 
   // Nearness is never negative, so its bits sort as its values do.
   const order = listed.subarray(0, count);
-  const comparisons = mergeSort(new Uint32Array(farthest.buffer, 0, count), order, meter);
+  const comparisons = yield* mergeSort(new Uint32Array(farthest.buffer, 0, count), order, meter);
   meter.release(farthest);
 
   trace?.({

@@ -1,7 +1,7 @@
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 
 /** Sorts keys upwards, and their items with them. Equal keys keep their order. Returns the number of comparisons. */
-export function mergeSort(keys: Uint32Array, items: Uint32Array, meter: Meter): number {
+export function* mergeSort(keys: Uint32Array, items: Uint32Array, meter: Meter): Steps<number> {
   const { length } = keys;
   const spare: Uint32Array[] = [meter.allocate(Uint32Array, length), meter.allocate(Uint32Array, length)];
   let [fromKeys, fromItems, toKeys, toItems] = [keys, items, ...spare];
@@ -9,7 +9,7 @@ export function mergeSort(keys: Uint32Array, items: Uint32Array, meter: Meter): 
 
   for (let run = 1; run < length; run *= 2) {
     for (let start = 0; start < length; start += 2 * run) {
-      if (start % 4096 === 0) meter.checkTime();
+      if (start % 4096 === 0 && meter.shouldYield()) yield;
       const middle = Math.min(start + run, length);
       const end = Math.min(middle + run, length);
       let left = start;

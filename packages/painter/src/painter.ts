@@ -2,6 +2,7 @@
 // 1972, without the tests that put its mistakes right.
 
 import { defineMethod, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { Canvas } from './canvas';
 import { depthSort } from './depth-sort';
 
@@ -13,9 +14,12 @@ export function painter(): Method {
   return defineMethod({ name: 'painter', space: 'object', solve });
 }
 
-function solve(frame: Frame): Counters {
-  const canvas = new Canvas(frame);
-  const { order, comparisons } = depthSort(frame, canvas);
-  for (let polygon = 0; polygon < order.length; polygon++) canvas.paint(order[polygon], polygon);
-  return { ...canvas.finish(), comparisons };
+function* solve(frame: Frame): Steps<Counters> {
+  const canvas = yield* Canvas.create(frame);
+  const { order, comparisons } = yield* depthSort(frame, canvas);
+  for (let polygon = 0; polygon < order.length; polygon++) {
+    canvas.paint(order[polygon], polygon);
+    if (frame.meter.shouldYield()) yield;
+  }
+  return { ...(yield* canvas.finish()), comparisons };
 }

@@ -1,7 +1,7 @@
 // A bounding volume hierarchy, split by the surface area heuristic over bins:
 // Wald, "On fast construction of SAH-based bounding volume hierarchies", 2007.
 
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 
 const BINS = 12;
 const LEAF_SIZE = 4;
@@ -41,7 +41,7 @@ function halfArea(box: Float64Array): number {
 }
 
 /** `corners` holds nine coordinates for each triangle. */
-export function buildBvh(corners: Float64Array, meter: Meter): Bvh {
+export function* buildBvh(corners: Float64Array, meter: Meter): Steps<Bvh> {
   const triangles = corners.length / 9;
   const triangleBoxes = meter.allocate(Float64Array, triangles * 6);
   for (let triangle = 0; triangle < triangles; triangle++) {
@@ -59,7 +59,7 @@ export function buildBvh(corners: Float64Array, meter: Meter): Bvh {
   const split = createSplitter(triangleBoxes, order);
   let nodes = 1;
 
-  const build = (node: number, start: number, end: number, depth: number): void => {
+  function* build(node: number, start: number, end: number, depth: number): Steps {
     emptyBox(boxes, node * 6);
     if (end - start <= LEAF_SIZE) {
       for (let i = start; i < end; i++) growBox(boxes, node * 6, triangleBoxes, order[i] * 6);
@@ -67,16 +67,16 @@ export function buildBvh(corners: Float64Array, meter: Meter): Bvh {
       count[node] = end - start;
       return;
     }
-    meter.checkTime();
+    if (meter.shouldYield()) yield;
     const middle = (depth < HEURISTIC_DEPTH ? split(start, end) : undefined) ?? (start + end) >>> 1;
     const left = (first[node] = nodes);
     nodes += 2;
-    build(left, start, middle, depth + 1);
-    build(left + 1, middle, end, depth + 1);
+    yield* build(left, start, middle, depth + 1);
+    yield* build(left + 1, middle, end, depth + 1);
     growBox(boxes, node * 6, boxes, left * 6);
     growBox(boxes, node * 6, boxes, left * 6 + 6);
-  };
-  build(0, 0, triangles, 0);
+  }
+  yield* build(0, 0, triangles, 0);
   meter.release(triangleBoxes, boxes, first, count);
   const bvh = { boxes: boxes.slice(0, nodes * 6), first: first.slice(0, nodes), count: count.slice(0, nodes), order };
   meter.hold(bvh.boxes.byteLength + bvh.first.byteLength + bvh.count.byteLength);

@@ -1,5 +1,5 @@
 import { FaceIndex, mirrors, ZbError, type CullMode, type Ray, type Scene } from '@zb/geometry';
-import { checkScene, culledFaces, Meter } from '@zb/geometry/internal';
+import { checkSceneInSteps, culledFaces, Meter, runStepsSync, type Steps } from '@zb/geometry/internal';
 import { add, dot, planeSide, scaleVector, type Plane, type Vec3 } from '@zb/math';
 import { buildBvh, MAX_DEPTH, type Bvh } from './bvh';
 import { Probe } from './probe';
@@ -23,6 +23,19 @@ export interface Hit {
   readonly frontFacing: boolean;
 }
 
+interface World {
+  readonly faces: FaceIndex;
+  readonly corners: Float64Array;
+  readonly bvh: Bvh;
+}
+
+export function* placeInWorld(scene: Scene, meter: Meter): Steps<World> {
+  yield* checkSceneInSteps(scene);
+  const faces = new FaceIndex(scene);
+  const corners = worldCorners(scene, faces, meter);
+  return { faces, corners, bvh: yield* buildBvh(corners, meter) };
+}
+
 /** Casts rays at a scene, in float64 throughout. It keeps its own world-space copy of every instance. */
 export class RayCaster {
   /** How many times a ray has been tested against a triangle. */
@@ -37,11 +50,11 @@ export class RayCaster {
   constructor(
     private readonly scene: Scene,
     meter = new Meter({ bytes: Infinity }),
+    { faces, corners, bvh } = runStepsSync(placeInWorld(scene, meter)),
   ) {
-    checkScene(scene);
-    this.faces = new FaceIndex(scene);
-    this.corners = worldCorners(scene, this.faces, meter);
-    this.bvh = buildBvh(this.corners, meter);
+    this.faces = faces;
+    this.corners = corners;
+    this.bvh = bvh;
   }
 
   /** The first triangle along a ray, or null. The lower face id wins a tie. */

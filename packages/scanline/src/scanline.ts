@@ -1,6 +1,7 @@
 // The scan-line Z-buffer. Myers, "An efficient visible surface program", 1975.
 
 import { defineMethod, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { LineBuffer } from './line-buffer';
 import { leftOf, rightOf } from './tables/active-edges';
 import { ActivePolygons } from './tables/active-polygons';
@@ -10,9 +11,9 @@ export function scanline(): Method {
   return defineMethod({ name: 'scanline', space: 'image', solve });
 }
 
-function solve(frame: Frame): Counters {
+function* solve(frame: Frame): Steps<Counters> {
   // 1. Build the polygon table and the edge table.
-  const active = new ActivePolygons(frame);
+  const active = yield* ActivePolygons.create(frame);
   const line = new LineBuffer(active, frame);
   const leftDepths = new LeftEdgeDepths(active, frame);
 
@@ -29,18 +30,24 @@ function solve(frame: Frame): Counters {
     });
 
     // 3. Between each pair of edges, keep the nearer of the polygon and the buffer.
-    drawSegments(active, leftDepths, line, frame);
+    yield* drawSegments(active, leftDepths, line, frame);
 
     // 4. Send the line out, and clear the buffer.
     line.flush();
+    if (frame.meter.shouldYield()) yield;
   }
   return { edges: active.edgeTable.size, segments: line.segments, depthTests: line.depthTests, writes: line.writes };
 }
 
-function drawSegments(active: ActivePolygons, depths: LeftEdgeDepths, line: LineBuffer, { view, meter }: Frame): void {
+function* drawSegments(
+  active: ActivePolygons,
+  depths: LeftEdgeDepths,
+  line: LineBuffer,
+  { view, meter }: Frame,
+): Steps {
   const { slots, edges } = active;
   for (let i = 0; i < active.count; i++) {
-    if (i % 256 === 255) meter.checkTime();
+    if (i % 256 === 255 && meter.shouldYield()) yield;
     const slot = slots[i];
     const start = Math.min(Math.max(edges.x[leftOf(slot)], 0), view.width);
     const end = Math.min(edges.x[rightOf(slot)], view.width);

@@ -2,7 +2,7 @@
 // easy decisions as in Foley, van Dam, Feiner and Hughes, "Computer Graphics: Principles and Practice".
 
 import { defineMethod, ScreenTriangles, type Counters, type Frame, type Method } from '@zb/geometry';
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 import { Area } from './area';
 import { pixelNearness, planeNearness, Surrounder } from './depths';
 import { DISJOINT, INTERSECTING, Outlines, SURROUNDING } from './outlines';
@@ -14,7 +14,11 @@ import { Tracer, type Decision } from './tracer';
  * `classifications` (of a polygon against an area), `hidden` (polygons dropped from a list), `depthTests` and `writes`.
  */
 export function warnock(): Method {
-  return defineMethod({ name: 'warnock', space: 'image', solve: (frame) => new Subdivision(frame).solve() });
+  return defineMethod({ name: 'warnock', space: 'image', solve });
+}
+
+function* solve(frame: Frame): Steps<Counters> {
+  return yield* new Subdivision(frame, yield* new ScreenTriangles().project(frame)).solve();
 }
 
 const NONE = -1;
@@ -30,7 +34,6 @@ const surrounds = (entry: number): boolean => (entry & 3) === SURROUNDING;
 class Subdivision {
   private readonly counters = { areas: 0, splits: 0, classifications: 0, hidden: 0, depthTests: 0 };
   private readonly meter: Meter;
-  private readonly polygons: ScreenTriangles;
   private readonly outlines: Outlines;
   private readonly surrounder: Surrounder;
   private readonly picture: Picture;
@@ -40,11 +43,13 @@ class Subdivision {
   /** Their polygon lists, end to end. Each is in the order of the ids. */
   private lists: Int32Array;
   private readonly span = new Area();
-  private workUntilCheck = 0;
+  private work = 0;
 
-  constructor(frame: Frame) {
+  constructor(
+    frame: Frame,
+    private readonly polygons: ScreenTriangles,
+  ) {
     this.meter = frame.meter;
-    this.polygons = new ScreenTriangles(frame);
     this.outlines = new Outlines(this.polygons, this.meter);
     this.surrounder = new Surrounder(this.polygons);
     this.picture = new Picture(frame, this.polygons);
@@ -53,43 +58,54 @@ class Subdivision {
     this.lists = this.meter.allocate(Int32Array, 2 * this.polygons.count);
   }
 
-  solve(): Counters {
+  *solve(): Steps<Counters> {
     const { count } = this.polygons;
     for (let polygon = 0; polygon < count; polygon++) this.lists[polygon] = entryOf(polygon, INTERSECTING);
-    this.solveArea(0, 0, count);
+    const end = this.decide(0, 0, count);
+    if (end) yield* this.subdivide(0, count, end);
     const depthTests = this.counters.depthTests + this.surrounder.depthTests;
     return { ...this.counters, depthTests, writes: this.picture.writes };
   }
 
   /**
-   * The parent's list runs from `parentStart` up to `start`, where this area's own goes. Each level halves the longer
-   * side, so the recursion is at most 15 deep, whatever the scene.
+   * Solves the parts of an area, whose list runs from `start` to `end`. Each level halves the longer side, so the
+   * recursion is at most 15 deep, whatever the scene.
    */
-  private solveArea(level: number, parentStart: number, start: number): void {
+  private *subdivide(level: number, start: number, end: number): Steps {
     const area = this.areas[level];
-    this.counters.areas++;
-    this.tracer?.area(area, level);
-    if (area.width === 1 && area.height === 1) return this.solvePixel(area, parentStart, start);
-
-    const classifiedEnd = this.classify(area, parentStart, start);
-    if (classifiedEnd === start) return this.tracer?.decided('all-disjoint');
-
-    const first = this.lists[start];
-    if (classifiedEnd === start + 1) {
-      if (surrounds(first)) return this.fill(area, polygonOf(first), 'one-surrounding');
-      return this.scanConvert(area, polygonOf(first));
-    }
-
-    const end = this.dropHidden(area, start, classifiedEnd);
-    if (end === start + 1) return this.fill(area, polygonOf(this.lists[start]), 'surrounder-in-front');
-
     this.counters.splits++;
     this.tracer?.split(area);
     const child = (this.areas[level + 1] ??= new Area());
     for (let i = 0, parts = area.partCount; i < parts; i++) {
       area.part(i, child);
-      this.solveArea(level + 1, start, end);
+      const childEnd = this.decide(level + 1, start, end);
+      if (this.shouldYield()) yield;
+      if (childEnd) yield* this.subdivide(level + 1, end, childEnd);
     }
+  }
+
+  /**
+   * Draws an area if it is easy, and otherwise returns where its list ends. The parent's list runs from `parentStart` up
+   * to `start`, where this area's own goes.
+   */
+  private decide(level: number, parentStart: number, start: number): number | undefined {
+    const area = this.areas[level];
+    this.counters.areas++;
+    this.tracer?.area(area, level);
+    if (area.width === 1 && area.height === 1) return void this.solvePixel(area, parentStart, start);
+
+    const classifiedEnd = this.classify(area, parentStart, start);
+    if (classifiedEnd === start) return void this.tracer?.decided('all-disjoint');
+
+    const first = this.lists[start];
+    if (classifiedEnd === start + 1) {
+      if (surrounds(first)) return void this.fill(area, polygonOf(first), 'one-surrounding');
+      return void this.scanConvert(area, polygonOf(first));
+    }
+
+    const end = this.dropHidden(area, start, classifiedEnd);
+    if (end === start + 1) return void this.fill(area, polygonOf(this.lists[start]), 'surrounder-in-front');
+    return end;
   }
 
   /** Makes an area's list from its parent's, without the disjoint polygons, and returns where it ends. */
@@ -99,7 +115,7 @@ class Subdivision {
     const { lists, outlines, counters, tracer } = this;
     let end = start;
     for (let i = parentStart; i < start; i++) {
-      this.spend(1);
+      this.work += 1;
       const polygon = polygonOf(lists[i]);
       const inherited = surrounds(lists[i]);
       if (!inherited) counters.classifications++;
@@ -118,7 +134,7 @@ class Subdivision {
     surrounder.set(front, area);
     let kept = start;
     for (let i = start; i < end; i++) {
-      this.spend(1);
+      this.work += 1;
       const polygon = polygonOf(lists[i]);
       if (polygon === front) lists[kept++] = lists[i];
       else if (surrounder.hidesNearestVertex(polygon)) tracer?.hidden(polygon, front, 'nearest-vertex');
@@ -152,7 +168,7 @@ class Subdivision {
     let nearest = NONE;
     let greatestNearness = -Infinity;
     for (let i = parentStart; i < parentEnd; i++) {
-      this.spend(1);
+      this.work += 1;
       const polygon = polygonOf(lists[i]);
       const inherited = surrounds(lists[i]);
       if (!inherited) counters.classifications++;
@@ -172,7 +188,7 @@ class Subdivision {
   private fill(area: Area, polygon: number, decision: Decision): void {
     this.tracer?.decided(decision, polygon);
     for (let y = area.top; y <= area.bottom; y++) {
-      this.spend(area.width);
+      this.work += area.width;
       this.picture.writeRow(polygon, area, y);
     }
   }
@@ -181,14 +197,14 @@ class Subdivision {
   private scanConvert(area: Area, polygon: number): void {
     this.tracer?.decided('one-polygon', polygon);
     for (let y = area.top; y <= area.bottom; y++) {
-      this.spend(area.width);
+      this.work += area.width;
       this.picture.writeRow(polygon, this.outlines.span(polygon, area, y, this.span), y);
     }
   }
 
-  private spend(work: number): void {
-    if ((this.workUntilCheck -= work) > 0) return;
-    this.workUntilCheck = WORK_BETWEEN_CHECKS;
-    this.meter.checkTime();
+  private shouldYield(): boolean {
+    if (this.work < WORK_BETWEEN_CHECKS) return false;
+    this.work = 0;
+    return this.meter.shouldYield();
   }
 }

@@ -8,6 +8,8 @@ export interface Budget {
   readonly bytes?: number;
 }
 
+const MS_BETWEEN_YIELDS = 10;
+
 type Numbers = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 interface NumbersType<Array extends Numbers> {
@@ -17,7 +19,7 @@ interface NumbersType<Array extends Numbers> {
 
 /**
  * Counts an algorithm's working memory and holds it to its budget. Nothing can interrupt a synchronous loop from
- * outside, so the algorithm takes its arrays from here, and calls `checkTime` as it goes.
+ * outside, so the algorithm takes its arrays from here, and calls `checkTime` or `shouldYield` as it goes.
  */
 export class Meter {
   peakBytes = 0;
@@ -25,6 +27,7 @@ export class Meter {
   private readonly milliseconds: number;
   private readonly maxBytes: number;
   private readonly deadline: number;
+  private lastYield = Date.now();
 
   constructor({ milliseconds = Infinity, bytes = 2 ** 32 }: Budget = {}) {
     if (!(milliseconds > 0 && bytes > 0))
@@ -59,6 +62,15 @@ export class Meter {
 
   release(...arrays: readonly Numbers[]): void {
     for (const array of arrays) this.heldBytes -= array.byteLength;
+  }
+
+  /** Checks the time, and says whether the algorithm has worked for long enough to `yield`. */
+  shouldYield(): boolean {
+    const now = Date.now();
+    if (Math.abs(now - this.lastYield) < MS_BETWEEN_YIELDS && now <= this.deadline) return false;
+    this.checkTime();
+    this.lastYield = now;
+    return true;
   }
 
   checkTime(): void {

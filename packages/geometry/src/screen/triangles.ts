@@ -1,7 +1,8 @@
 import type { Frame } from '../method/define';
+import { runStepsSync, type Steps } from '../steps';
 import type { Outline } from '../trace/step';
 import { SUBPIXELS, type ScreenTriangle } from './coverage';
-import { projectScene } from './project';
+import { projectInSteps } from './project';
 
 export function outlineOf(triangle: ScreenTriangle): Outline {
   return triangle.map(([x, y]) => [x / SUBPIXELS, y / SUBPIXELS]);
@@ -22,8 +23,14 @@ export class ScreenTriangles {
   /** a, b and c each: at the centre of the pixel in column x and row y, nearness is a × x + b × y + c. */
   planes = new Float64Array(0);
 
-  constructor({ scene, view, meter, trace }: Omit<Frame, 'visibility'>) {
-    projectScene(scene, view, 'reversed', (triangle, id) => {
+  /** Without a frame it is empty, for `project`. */
+  constructor(frame?: Omit<Frame, 'visibility'>) {
+    if (frame) runStepsSync(this.project(frame));
+  }
+
+  /** Adds the triangles of a frame, in steps between which a signal can be heard. */
+  *project({ scene, view, meter, trace }: Omit<Frame, 'visibility'>): Steps<this> {
+    yield* projectInSteps(scene, view, 'reversed', (triangle, id) => {
       if (this.count === this.ids.length) {
         this.ids = meter.grow(this.ids, this.count + 16);
         this.corners = meter.grow(this.corners, 6 * this.ids.length);
@@ -34,6 +41,7 @@ export class ScreenTriangles {
       this.add(triangle, id);
       trace?.({ kind: 'polygon', id, outline: outlineOf(triangle) });
     });
+    return this;
   }
 
   triangle(index: number): ScreenTriangle {

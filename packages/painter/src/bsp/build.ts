@@ -1,5 +1,5 @@
 import type { Scene } from '@zb/geometry';
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 import {
   CORNER_COUNT,
   FACE,
@@ -14,7 +14,7 @@ import {
 import { Splitters } from './splitters';
 import { BACK, FIRST_POLYGON, FRONT, NODE_FIELDS, NONE, PLANE, type BspTree } from './tree';
 
-export function buildTree(scene: Scene, meter: Meter): BspTree {
+export function buildTree(scene: Scene, meter: Meter): Steps<BspTree> {
   return new Builder(scene, meter).build();
 }
 
@@ -40,7 +40,7 @@ class Builder {
     this.sets = new PolygonSets(scene, meter);
   }
 
-  build(): BspTree {
+  *build(): Steps<BspTree> {
     const { sets, meter } = this;
     const splitters = new Splitters(sets, meter);
     this.wait(0, sets.faceCount, NONE);
@@ -51,7 +51,7 @@ class Builder {
       const link = this.waiting[at + 2];
       sets.corners.count = this.waiting[at + 3];
       if (link !== NONE) this.nodes[link] = this.nodeCount;
-      if (count > 1) meter.checkTime();
+      if (count > 1 && meter.shouldYield()) yield;
       this.addNode(splitters.choose(start, count));
       this.partition(start, count, this.nodeCount++);
     }

@@ -1,6 +1,7 @@
 // Fuchs, Kedem and Naylor, "On visible surface generation by a priori tree structures", 1980.
 
 import { defineMethod, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { Canvas } from '../canvas';
 import { buildTree } from './build';
 import { describeNode } from './describe';
@@ -15,10 +16,10 @@ export function bsp(): Method {
   return defineMethod({ name: 'bsp', space: 'object', prepare: buildTree, solve: walk });
 }
 
-function walk(frame: Frame, tree: BspTree): Counters {
+function* walk(frame: Frame, tree: BspTree): Steps<Counters> {
   const { meter, trace } = frame;
   const { nodes, nodeCount } = tree;
-  const canvas = new Canvas(frame);
+  const canvas = yield* Canvas.create(frame);
   const eye = new Eye(frame.view, tree.planes);
   const paintNode = nodePainter(frame, tree, canvas, eye);
   for (let node = 0; trace && node < nodeCount; node++) {
@@ -43,16 +44,16 @@ function walk(frame: Frame, tree: BspTree): Counters {
       const node = path[--depth] >> 1;
       const inFront = path[depth] & 1;
       trace?.({ kind: 'bsp-walk', node, eye: inFront ? 'front' : 'back', stage: 'own' });
-      paintNode(node);
+      yield* paintNode(node);
       trace?.({ kind: 'bsp-walk', node, eye: inFront ? 'front' : 'back', stage: 'near' });
       next = nodes[NODE_FIELDS * node + (inFront ? FRONT : BACK)];
     }
   }
-  return { ...canvas.finish(), nodes: nodeCount, splits: tree.splitCount };
+  return { ...(yield* canvas.finish()), nodes: nodeCount, splits: tree.splitCount };
 }
 
 /** Returns a function that paints the polygons in a node's plane. */
-function nodePainter({ meter }: Frame, tree: BspTree, canvas: Canvas, eye: Eye): (node: number) => void {
+function nodePainter({ meter }: Frame, tree: BspTree, canvas: Canvas, eye: Eye): (node: number) => Steps {
   const { nodes, polygons, splits } = tree;
   const { ids, count } = canvas.triangles;
   // Culling and clipping leave a face with no triangle on the screen, with one, or with several in a row.
@@ -61,7 +62,7 @@ function nodePainter({ meter }: Frame, tree: BspTree, canvas: Canvas, eye: Eye):
     if (canvas.mayShow(triangle)) firstTriangles[ids[triangle] - 1] = triangle;
   }
 
-  return (node) => {
+  return function* (node) {
     const end = nodes[NODE_FIELDS * (node + 1) + FIRST_POLYGON];
     for (let polygon = nodes[NODE_FIELDS * node + FIRST_POLYGON]; polygon < end; polygon++) {
       const face = polygons[2 * polygon];
@@ -70,6 +71,7 @@ function nodePainter({ meter }: Frame, tree: BspTree, canvas: Canvas, eye: Eye):
           eye.cut(canvas, face, nodes[NODE_FIELDS * splits[piece & ~1] + PLANE], piece & 1 ? -1 : 1);
         }
         canvas.paint(triangle, polygon);
+        if (meter.shouldYield()) yield;
       }
     }
   };

@@ -1,5 +1,5 @@
 import type { Outline } from '@zb/geometry';
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 import { withRoomForPieces, type PixelBox } from '../convex';
 import { mergeSort } from '../merge-sort';
 import { NONE, type Polygons } from './polygons';
@@ -20,7 +20,7 @@ const FIELDS = 8;
  * the nearness of their farthest corner, so one comparison can clear the head of the list of thousands of polygons.
  */
 export class ExtentTree {
-  readonly root: number;
+  root = NONE;
   private nodes: Int32Array;
   /** The same memory, for the field FARTHEST, so that a visit to a node reads one cache line. */
   private floats: Float32Array;
@@ -37,16 +37,21 @@ export class ExtentTree {
     this.nodes = meter.allocate(Int32Array, FIELDS * 2 * withRoomForPieces(count));
     this.floats = new Float32Array(this.nodes.buffer);
     this.leaves = meter.allocate(Int32Array, withRoomForPieces(count));
+  }
 
+  /** Comes before any other call. */
+  *sort(): Steps {
+    const { polygons, meter } = this;
+    const { count } = polygons;
     const keys = meter.allocate(Uint32Array, count);
     const order = meter.allocate(Uint32Array, count);
     for (let polygon = 0; polygon < count; polygon++) {
-      if (polygon % 4096 === 0) meter.checkTime();
+      if (polygon % 4096 === 0 && meter.shouldYield()) yield;
       const box = polygons.pixelBox(polygon);
       keys[polygon] = box ? keyOf(box) : 0;
       order[polygon] = polygon;
     }
-    mergeSort(keys, order, meter);
+    yield* mergeSort(keys, order, meter);
     this.root = this.build(keys, order);
     meter.release(keys, order);
   }

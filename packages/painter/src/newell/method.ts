@@ -1,6 +1,7 @@
 // Newell, Newell and Sancha, "A solution to the hidden surface problem", 1972.
 
 import { defineMethod, distanceAt, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { Canvas } from '../canvas';
 import { depthSort } from '../depth-sort';
 import { ExtentTree } from './extent-tree';
@@ -16,11 +17,11 @@ export function newell(): Method {
   return defineMethod({ name: 'newell', space: 'object', solve });
 }
 
-function solve(frame: Frame): Counters {
-  const canvas = new Canvas(frame);
-  const { order, comparisons } = depthSort(frame, canvas);
-  const counters = new Ordering(frame, canvas, order).paintAll();
-  return { ...canvas.finish(), ...counters, comparisons: comparisons + counters.comparisons };
+function* solve(frame: Frame): Steps<Counters> {
+  const canvas = yield* Canvas.create(frame);
+  const { order, comparisons } = yield* depthSort(frame, canvas);
+  const counters = yield* new Ordering(frame, canvas, order).paintAll();
+  return { ...(yield* canvas.finish()), ...counters, comparisons: comparisons + counters.comparisons };
 }
 
 class Ordering {
@@ -51,14 +52,15 @@ class Ordering {
     this.marked = frame.meter.allocate(Uint8Array, order.length);
   }
 
-  paintAll(): Counters {
+  *paintAll(): Steps<Counters> {
     const { list, tree, polygons, frame } = this;
+    yield* tree.sort();
     for (let head = list.take(); head !== NONE; head = list.take()) {
       if (!tree.holds(head)) continue;
       frame.trace?.({ kind: 'newell-head', p: head });
       this.moveToHead(head);
       while (this.movedCount > 0) {
-        frame.meter.checkTime();
+        if (frame.meter.shouldYield()) yield;
         const p = this.moved[this.movedCount - 1];
         const q = this.findObstacle(p);
         if (q !== NONE) {

@@ -1,6 +1,7 @@
 // The spanning scan-line method. Watkins, "A real time visible surface algorithm", 1970.
 
 import { defineMethod, distanceAt, type Counters, type Frame, type Method } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { leftOf, rightOf, slotOf } from '../tables/active-edges';
 import { ActivePolygons } from '../tables/active-polygons';
 import { NONE } from '../tables/polygon-table';
@@ -17,11 +18,15 @@ const WORK_PER_TIME_CHECK = 65_536;
  * `reusedSpans`, `splits`, `comparisons`, `extentTests`, `depthTests` and `writes`.
  */
 export function spanningScanline(): Method {
-  return defineMethod({ name: 'spanning', space: 'image', solve: (frame) => new SpanningScan(frame).run() });
+  return defineMethod({ name: 'spanning', space: 'image', solve });
+}
+
+function* solve(frame: Frame): Steps<Counters> {
+  // 1. Build the polygon table and the edge table.
+  return yield* new SpanningScan(frame, yield* ActivePolygons.create(frame)).run();
 }
 
 class SpanningScan {
-  private readonly active: ActivePolygons;
   private readonly list: ActiveEdgeList;
   private readonly flags: PolygonFlags;
   private readonly span: Span;
@@ -29,16 +34,17 @@ class SpanningScan {
   private readonly counters = { spans: 0, reusedSpans: 0, splits: 0, writes: 0 };
   private work = 0;
 
-  constructor(private readonly frame: Frame) {
-    // 1. Build the polygon table and the edge table.
-    this.active = new ActivePolygons(frame);
+  constructor(
+    private readonly frame: Frame,
+    private readonly active: ActivePolygons,
+  ) {
     this.list = new ActiveEdgeList(this.active, frame);
     this.flags = new PolygonFlags(this.active, frame.meter);
     this.span = new Span(this.active, this.flags, this.list, frame);
     this.coherence = new LineCoherence(this.active, this.flags, this.list, frame);
   }
 
-  run(): Counters {
+  *run(): Steps<Counters> {
     const { active, list, flags, span, coherence } = this;
     for (let y = 0; y < this.frame.view.height; y++) {
       // 2. Bring the active edges down to this line, and put them back in order.
@@ -49,7 +55,8 @@ class SpanningScan {
         y,
         edges: Array.from(list.places.subarray(0, list.count), (place) => active.edges.describe(place)),
       });
-      this.scanLine();
+      yield* this.scanLine();
+      if (this.frame.meter.shouldYield()) yield;
     }
     return {
       edges: active.edgeTable.size,
@@ -60,7 +67,7 @@ class SpanningScan {
     };
   }
 
-  private scanLine(): void {
+  private *scanLine(): Steps {
     const { span } = this;
     const { places, column, count } = this.list;
     const { width } = this.frame.view;
@@ -70,13 +77,17 @@ class SpanningScan {
     for (let next = 0; next < count;) {
       // 3. Pass all the edges at the next x, inverting their polygons' flags.
       const x = column[places[next]];
-      while (next < count && column[places[next]] === x) this.passEdge(places[next++], x);
+      while (next < count && column[places[next]] === x) {
+        this.passEdge(places[next++], x);
+        if (this.shouldYield()) yield;
+      }
 
       // 4. Draw each span that ends before the edges after those, and decide the one that follows it.
       const nextX = next < count ? column[places[next]] : width;
       while (span.end < nextX) {
         this.drawSpan();
         this.openSpan(span.end, span.end === x);
+        if (this.shouldYield()) yield;
       }
     }
     this.drawSpan();
@@ -85,7 +96,7 @@ class SpanningScan {
   private passEdge(place: number, x: number): void {
     const { active, span } = this;
     const slot = slotOf(place);
-    this.spend(1);
+    this.work += 1;
     this.coherence.pass(place);
     if (this.list.column[leftOf(slot)] === this.list.column[rightOf(slot)]) return;
 
@@ -119,7 +130,7 @@ class SpanningScan {
     });
 
     if (known === NONE) {
-      this.spend(flags.count);
+      this.work += flags.count;
       span.stopAtFirstCrossing();
       if (isAtEdge && !span.endsAtCrossing) coherence.remember(span.visible);
     } else if (!isAlone) {
@@ -161,9 +172,9 @@ class SpanningScan {
     }
   }
 
-  private spend(work: number): void {
-    if ((this.work += work) < WORK_PER_TIME_CHECK) return;
+  private shouldYield(): boolean {
+    if (this.work < WORK_PER_TIME_CHECK) return false;
     this.work = 0;
-    this.frame.meter.checkTime();
+    return this.frame.meter.shouldYield();
   }
 }

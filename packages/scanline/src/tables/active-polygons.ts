@@ -1,5 +1,5 @@
 import type { Frame } from '@zb/geometry';
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 import { ActiveEdges, leftOf, rightOf } from './active-edges';
 import { EdgeTable } from './edge-table';
 import { NONE, polygonOf, PolygonTable } from './polygon-table';
@@ -9,7 +9,6 @@ import { NONE, polygonOf, PolygonTable } from './polygon-table';
  * edges. Slots are reused, so what a line works on stays small and close together.
  */
 export class ActivePolygons {
-  readonly table: PolygonTable;
   readonly edgeTable: EdgeTable;
   readonly edges: ActiveEdges;
   readonly capacity: number;
@@ -35,9 +34,15 @@ export class ActivePolygons {
   private readonly slotOfPolygon: Int32Array;
   private readonly meter: Meter;
 
-  constructor(frame: Frame) {
+  static *create(frame: Frame): Steps<ActivePolygons> {
+    return new ActivePolygons(frame, yield* new PolygonTable().project(frame));
+  }
+
+  private constructor(
+    frame: Frame,
+    readonly table: PolygonTable,
+  ) {
     const meter = (this.meter = frame.meter);
-    this.table = new PolygonTable(frame);
     this.edgeTable = new EdgeTable(this.table, frame);
     const capacity = (this.capacity = this.edgeTable.mostActive | 0);
     this.edges = new ActiveEdges(this.table, capacity, meter);
@@ -58,7 +63,6 @@ export class ActivePolygons {
   nextLine(): void {
     const { slots, edges, edgeTable, endLine, count } = this;
     const y = ++this.y;
-    this.meter.checkTime();
 
     let kept = 0;
     for (let i = 0; i < count; i++) {
