@@ -7,7 +7,7 @@ const positions = Array.from({ length: 9 * 150 }, (_, i) =>
   i % 3 === 2 ? Math.sin(i * i) : [-9, -9, 0, 9, -9, 0, 0, 9][i % 9],
 );
 const scene = createScene([{ mesh: { positions } }]);
-const view = { camera: fitCamera(scene, 1, { eye: [0, 0, 4], target: [0, 0, 0] }), width: 3000, height: 3000 };
+const view = { camera: fitCamera(scene, 1, { eye: [0, 0, 4], target: [0, 0, 0] }), width: 2000, height: 2000 };
 
 // The tuned Z-buffer is too quick for this scene, and has a test of its own.
 test.each(METHOD_NAMES.filter((name) => name !== 'zbuffer'))(

@@ -43,6 +43,9 @@ class Subdivision {
   /** Their polygon lists, end to end. Each is in the order of the ids. */
   private lists: Int32Array;
   private readonly span = new Area();
+  /** The polygon that the area just decided shows, if any. */
+  private seen = NONE;
+  private seenFillsArea = false;
   private work = 0;
 
   constructor(
@@ -61,32 +64,37 @@ class Subdivision {
   *solve(): Steps<Counters> {
     const { count } = this.polygons;
     for (let polygon = 0; polygon < count; polygon++) this.lists[polygon] = entryOf(polygon, INTERSECTING);
-    const end = this.decide(0, 0, count);
-    if (end) yield* this.subdivide(0, count, end);
+    yield* this.solveAreas(0, 0, count);
     const depthTests = this.counters.depthTests + this.surrounder.depthTests;
     return { ...this.counters, depthTests, writes: this.picture.writes };
   }
 
   /**
-   * Solves the parts of an area, whose list runs from `start` to `end`. Each level halves the longer side, so the
-   * recursion is at most 15 deep, whatever the scene.
+   * Solves the parts of the area one level up, whose list runs from `start` to `end`; at level 0, the whole picture. Each
+   * level halves the longer side, so the recursion is at most 15 deep, whatever the scene.
    */
-  private *subdivide(level: number, start: number, end: number): Steps {
-    const area = this.areas[level];
-    this.counters.splits++;
-    this.tracer?.split(area);
-    const child = (this.areas[level + 1] ??= new Area());
-    for (let i = 0, parts = area.partCount; i < parts; i++) {
-      area.part(i, child);
-      const childEnd = this.decide(level + 1, start, end);
+  private *solveAreas(level: number, start: number, end: number): Steps {
+    const parent: Area | undefined = level ? this.areas[level - 1] : undefined;
+    const area = (this.areas[level] ??= new Area());
+    for (let i = 0, parts = parent?.partCount ?? 1; i < parts; i++) {
+      parent?.part(i, area);
+      this.seen = NONE;
+      const ownEnd = this.decide(level, start, end);
+      for (let y = area.top; this.seen !== NONE && y <= area.bottom; y++) {
+        this.drawRow(area, y);
+        if (this.shouldYield()) yield;
+      }
       if (this.shouldYield()) yield;
-      if (childEnd) yield* this.subdivide(level + 1, end, childEnd);
+      if (ownEnd === undefined) continue;
+      this.counters.splits++;
+      this.tracer?.split(area);
+      yield* this.solveAreas(level + 1, end, ownEnd);
     }
   }
 
   /**
-   * Draws an area if it is easy, and otherwise returns where its list ends. The parent's list runs from `parentStart` up
-   * to `start`, where this area's own goes.
+   * Settles what an area shows if that is easy, and otherwise returns where its list ends. The parent's list runs from
+   * `parentStart` up to `start`, where this area's own goes.
    */
   private decide(level: number, parentStart: number, start: number): number | undefined {
     const area = this.areas[level];
@@ -99,12 +107,12 @@ class Subdivision {
 
     const first = this.lists[start];
     if (classifiedEnd === start + 1) {
-      if (surrounds(first)) return void this.fill(area, polygonOf(first), 'one-surrounding');
-      return void this.scanConvert(area, polygonOf(first));
+      if (surrounds(first)) return void this.show(polygonOf(first), 'one-surrounding');
+      return void this.show(polygonOf(first), 'one-polygon');
     }
 
     const end = this.dropHidden(area, start, classifiedEnd);
-    if (end === start + 1) return void this.fill(area, polygonOf(this.lists[start]), 'surrounder-in-front');
+    if (end === start + 1) return void this.show(polygonOf(this.lists[start]), 'surrounder-in-front');
     return end;
   }
 
@@ -182,24 +190,20 @@ class Subdivision {
       greatestNearness = nearness;
     }
     if (nearest === NONE) tracer?.decided('all-disjoint');
-    else this.fill(area, nearest, 'pixel');
+    else this.show(nearest, 'pixel');
   }
 
-  private fill(area: Area, polygon: number, decision: Decision): void {
+  private show(polygon: number, decision: Decision): void {
     this.tracer?.decided(decision, polygon);
-    for (let y = area.top; y <= area.bottom; y++) {
-      this.work += area.width;
-      this.picture.writeRow(polygon, area, y);
-    }
+    this.seen = polygon;
+    this.seenFillsArea = decision !== 'one-polygon';
   }
 
-  /** Draws the one intersecting or contained polygon of an area. The rest of the area is background already. */
-  private scanConvert(area: Area, polygon: number): void {
-    this.tracer?.decided('one-polygon', polygon);
-    for (let y = area.top; y <= area.bottom; y++) {
-      this.work += area.width;
-      this.picture.writeRow(polygon, this.outlines.span(polygon, area, y, this.span), y);
-    }
+  /** An intersecting or contained polygon is scan converted. The rest of its area is background already. */
+  private drawRow(area: Area, y: number): void {
+    const { seen } = this;
+    this.work += area.width;
+    this.picture.writeRow(seen, this.seenFillsArea ? area : this.outlines.span(seen, area, y, this.span), y);
   }
 
   private shouldYield(): boolean {
