@@ -539,9 +539,6 @@ importers:
       '@zb/math':
         specifier: workspace:^
         version: link:../math
-      fast-png:
-        specifier: ^8.0.0
-        version: 8.0.0
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -558,9 +555,15 @@ importers:
       '@zb/vendor':
         specifier: workspace:^
         version: link:../vendor
+      assemblyscript:
+        specifier: 0.28.20
+        version: 0.28.20
       draco3dgltf:
         specifier: 1.5.9
         version: 1.5.9
+      fast-png:
+        specifier: ^8.0.0
+        version: 8.0.0
       occt-import-js:
         specifier: 0.0.23
         version: 0.0.23
@@ -729,15 +732,18 @@ importers:
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
+      '@jsquash/avif':
+        specifier: 2.1.1
+        version: 2.1.1
       '@jsquash/jpeg':
         specifier: 1.6.0
         version: 1.6.0
-      '@jsquash/png':
-        specifier: 3.1.1
-        version: 3.1.1
       '@jsquash/webp':
         specifier: 1.5.0
         version: 1.5.0
+      '@types/omggif':
+        specifier: 1.0.5
+        version: 1.0.5
       '@types/papaparse':
         specifier: 5.5.3
         version: 5.5.3
@@ -747,6 +753,12 @@ importers:
       '@zip.js/zip.js':
         specifier: 2.25.1
         version: 2.25.1
+      bmp-ts:
+        specifier: 1.2.0
+        version: 1.2.0
+      buffer:
+        specifier: 6.0.3
+        version: 6.0.3
       draco3dgltf:
         specifier: 1.5.9
         version: 1.5.9
@@ -759,12 +771,21 @@ importers:
       gifenc:
         specifier: 1.0.3
         version: 1.0.3
+      image-meta:
+        specifier: 0.3.1
+        version: 0.3.1
+      omggif:
+        specifier: 1.0.10
+        version: 1.0.10
       papaparse:
         specifier: 5.7.2
         version: 5.7.2
       three:
         specifier: 0.188.0
         version: 0.188.0
+      utif2:
+        specifier: 4.1.0
+        version: 4.1.0
 
   packages/warnock:
     dependencies:
@@ -1330,11 +1351,11 @@ packages:
   '@jridgewell/trace-mapping@0.3.31':
     resolution: {integrity: sha512-zzNR+SdQSDJzc8joaeP8QQoCQr8NuYx2dIIytl1QeBEZHJ9uW6hebsrYgbz8hJwUQao3TWCMtmfV8Nu1twOLAw==}
 
+  '@jsquash/avif@2.1.1':
+    resolution: {integrity: sha512-LMRxd0fMgfCLtobDh0/sFYJMMiRJTNYSEEWvRDKXlAeZ08t3gI5V+1thIT0XjXJ+SVG7Zug9B0XPyx0Ti5VRNA==}
+
   '@jsquash/jpeg@1.6.0':
     resolution: {integrity: sha512-zwN46Awh1VM6gXlIcALwb5WzqK5H2e6+Awcs1QP8AvS8ohsK/sbE4esvmH4jhlhW7+CgiUUww66vg0aTnlSIMA==}
-
-  '@jsquash/png@3.1.1':
-    resolution: {integrity: sha512-C10pc+0H6j0h8fENOfnGOvkXCmvpSQTDGlfGd0sHphZhPSGTyLjIrHba0FaZZdsKqA/wlmhYicUHb92vfZphaw==}
 
   '@jsquash/webp@1.5.0':
     resolution: {integrity: sha512-KggLoj2MnRSfIqTeKe1EmbljTX2vuV7mh79k89PCL1pyqiDULcPM1L47twxXt0hkb68F70bXiL31MxsuoZtKFw==}
@@ -1884,6 +1905,9 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
+  '@types/omggif@1.0.5':
+    resolution: {integrity: sha512-gDQJflz1rOgEcUXkMAl80bDGN46f5mp8GbcM5dyvq+zsFV6YRBRtmNxlJJ5mjY77T7BRkRFzdIBVmK90QYhCxA==}
+
   '@types/papaparse@5.5.3':
     resolution: {integrity: sha512-sIPjMQNgLRk4ZaZHRDv89N9h3017DEVqSLqwjbkvh5Jdv+hgotdaT2U/wRSDbNCqWKOFm8pPWYPBJe3UaxV2mQ==}
 
@@ -2252,6 +2276,9 @@ packages:
   binaryen@131.0.0-nightly.20260721:
     resolution: {integrity: sha512-AAQIkhfbYXh4FBObwBrlO+5L+6Rp6OOMOjh6AdT0M+GLNLyrwKWgtW+EzmizNgx9CWDfTJPfDtKoZi62QESbtg==}
     hasBin: true
+
+  bmp-ts@1.2.0:
+    resolution: {integrity: sha512-+4SpFsTOqmFCmfhyDRVp1p9B6TTKmMXalz3HQDI8KZnK5EK0C1HqxLyHcTL/AMivqy0jrd74JLQ1sTbsl4cwIA==}
 
   body-parser@1.20.9:
     resolution: {integrity: sha512-FISIQxV5u91Y9gvuFq3q/tA/qTqLJn3AhRcEvyozyhJTh5OBFFtv827AdHU7Rbyct4r+Ba1/99oFa1Y3yuFsdw==}
@@ -2970,6 +2997,9 @@ packages:
     resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
     engines: {node: '>= 4'}
 
+  image-meta@0.3.1:
+    resolution: {integrity: sha512-rKANCbmsJCZ3/q87GTWZ+8MhOvhPLjsScznVtqvBoTu6Tyq8FzdPoBUMl/ZxQXy+/5I+C1vxXwS1jSwmHgmDLQ==}
+
   import-lazy@4.0.0:
     resolution: {integrity: sha512-rKtvo6a868b5Hu3heneU+L4yEQ4jYKLtjpnPeUdK7h0yzXGmyBTypknlkCvHFBqfX9YlorEiMM6Dnq/5atfHkw==}
     engines: {node: '>=8'}
@@ -3516,6 +3546,9 @@ packages:
 
   pako@0.2.9:
     resolution: {integrity: sha512-NUcwaKxUxWrZLpDG+z/xZaCgQITkA/Dv4V/T6bw7VON6l1Xz/VnrBqrYjZQ12TamKHzITTfOEIYUj48y2KXImA==}
+
+  pako@1.0.11:
+    resolution: {integrity: sha512-4hLB8Py4zZce5s4yd9XzopqwVv/yGNhV1Bl8NTmCq1763HeK2+EwVTv+leGeL13Dnh2wfbqowVPXCIO0z4taYw==}
 
   papaparse@5.7.2:
     resolution: {integrity: sha512-yRPSoKeuvndaxIyK7YYBQ0ZA9OvF7DkDIH4PYB5Ro7lUi3nB8hQhqELHlJ1DwyrTa25jORyhyiG0OsN1RbBdhA==}
@@ -4202,6 +4235,9 @@ packages:
   utf8-byte-length@1.0.5:
     resolution: {integrity: sha512-Xn0w3MtiQ6zoz2vFyUVruaCL53O/DwUvkEeOvj+uulMm0BkUGYWmBYVyElqZaSLhY6ZD0ulfU3aBra2aVT4xfA==}
 
+  utif2@4.1.0:
+    resolution: {integrity: sha512-+oknB9FHrJ7oW7A2WZYajOcv4FcDR4CfoGB0dPNfxbi4GO05RRnFmt5oa23+9w32EanrYcSJWspUiJkLMs+37w==}
+
   util-deprecate@1.0.2:
     resolution: {integrity: sha512-EPD5q1uXyFxJpCrLnCc1nHnq3gOa6DZBocAIiI2TaSCA7VCJ1UJDMagCzIkXNsUYfD1daK//LTEQ8xiIbrHtcw==}
 
@@ -4770,9 +4806,11 @@ snapshots:
       '@jridgewell/resolve-uri': 3.1.3
       '@jridgewell/sourcemap-codec': 1.6.0
 
-  '@jsquash/jpeg@1.6.0': {}
+  '@jsquash/avif@2.1.1':
+    dependencies:
+      wasm-feature-detect: 1.10.1
 
-  '@jsquash/png@3.1.1': {}
+  '@jsquash/jpeg@1.6.0': {}
 
   '@jsquash/webp@1.5.0':
     dependencies:
@@ -5163,6 +5201,8 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/omggif@1.0.5': {}
 
   '@types/papaparse@5.5.3':
     dependencies:
@@ -5628,6 +5668,8 @@ snapshots:
       is-windows: 1.0.2
 
   binaryen@131.0.0-nightly.20260721: {}
+
+  bmp-ts@1.2.0: {}
 
   body-parser@1.20.9(supports-color@8.1.1):
     dependencies:
@@ -6446,6 +6488,8 @@ snapshots:
 
   ignore@7.0.18: {}
 
+  image-meta@0.3.1: {}
+
   import-lazy@4.0.0: {}
 
   imurmurhash@0.1.4: {}
@@ -6899,6 +6943,8 @@ snapshots:
   package-manager-detector@1.10.0: {}
 
   pako@0.2.9: {}
+
+  pako@1.0.11: {}
 
   papaparse@5.7.2: {}
 
@@ -7625,6 +7671,10 @@ snapshots:
       punycode: 2.3.1
 
   utf8-byte-length@1.0.5: {}
+
+  utif2@4.1.0:
+    dependencies:
+      pako: 1.0.11
 
   util-deprecate@1.0.2: {}
 

@@ -67,17 +67,28 @@ export async function loadModel(
     variant,
     plate,
     entry,
+    maxTextureSize,
     animation,
     time,
     within,
     onRead,
-  }: ModelFlags & Pick<ReadModelFileOptions, 'within' | 'onRead'>,
+  }: ModelFlags & Pick<ReadModelFileOptions, 'maxTextureSize' | 'within' | 'onRead'>,
   textures: TextureChoice = 'none',
 ): Promise<ModelFile> {
   const [, name, size] = BUILT_IN.exec(source) ?? [];
   const model =
     name === undefined
-      ? await readModelFile(source, { assets, threads, textures, variant, plate, entry, within, onRead })
+      ? await readModelFile(source, {
+          assets,
+          threads,
+          textures,
+          maxTextureSize,
+          variant,
+          plate,
+          entry,
+          within,
+          onRead,
+        })
       : {
           scene: builtInScene(name.toLowerCase(), size === undefined ? undefined : Number(size)),
           warnings: [],

@@ -2,6 +2,7 @@ import { decodeImage } from '@zb/io';
 import { expect, test } from 'vitest';
 import { Gltf } from '../../../packages/io/test/gltf-builder';
 import { KTX2, swatch, texel } from '../../../packages/io/test/pictures';
+import { maxTextureSizeFor } from '../src/render/texture-size';
 import { zb } from './run';
 
 const SHEET = 'mtllib wood.mtl\nv -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1 4/1\n';
@@ -62,4 +63,15 @@ test('--wireframe darkens the edges alone', () => {
   const image = zb(`render wood.obj ${FRONT} --wireframe --line-width 2 -o a.png`, WOOD).png('a.png');
   expect(texel(image, 15, 16)[0]).toBeLessThan(60);
   expect(texel(image, 10, 10)).toEqual([200, 120, 40, 255]);
+});
+
+it('keeps textures whole for a camera that may come close, and otherwise in proportion to the picture', () => {
+  const sizes = [
+    { width: 256, height: 256 },
+    { width: 300, height: 500 },
+  ];
+  expect([sizes.slice(0, 1), sizes].map((each) => maxTextureSizeFor({}, each))).toEqual([2048, 4000]);
+  for (const flags of [{ eye: [0, 0, 1] }, { cameras: 'a.json' }, { only: ['logo'] }]) {
+    expect(maxTextureSizeFor(flags, sizes)).toBeUndefined();
+  }
 });

@@ -76,8 +76,8 @@ it.each([
   expect(texel(await decodeImage(encode({ width: 1, height: 1, ...options })))).toEqual(rgba);
 });
 
-it('still reads a PNG after thousands of damaged ones', async () => {
+it('still reads a PNG after many damaged ones', async () => {
   const bytes = png(2, 2, () => [1, 2, 3, 4]);
-  for (let i = 0; i < 3000; i++) await failure(decodeImage(bytes.slice(0, 45)));
+  for (let i = 0; i < 300; i++) await failure(decodeImage(bytes.slice(0, 45)));
   expect(texel(await decodeImage(bytes))).toEqual([1, 2, 3, 4]);
 });

@@ -108,7 +108,7 @@ it('takes a WebP, and tells an image by its contents', async () => {
 
 it.each([
   ['gone.png', '"gone.png": left out, because it was not found'],
-  [KTX2, 'but KTX2'],
+  [KTX2, 'a damaged KTX2'],
   [RED.slice(0, 45), 'it is a damaged PNG'],
 ])('warns of a texture that cannot be had, and neither glows nor turns to metal (%#)', async (image, warning) => {
   const { scene, warnings } = await wearing((gltf) => {

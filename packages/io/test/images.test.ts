@@ -1,13 +1,14 @@
+import type { PixelMap } from '@zb/geometry';
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { decode } from 'fast-png';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { encodeDepthPng, encodeNpy, encodePfm, encodePng, type Raster } from '../src';
+import { encodeDepthPng, encodeNpy, encodePfm, encodePng } from '../src';
 import { failure } from './support';
 
 const ascii = (bytes: Uint8Array): string => String.fromCharCode(...bytes);
-const row = (...depths: number[]): Raster<Float32Array> => ({
+const row = (...depths: number[]): PixelMap<Float32Array> => ({
   width: depths.length,
   height: 1,
   data: Float32Array.from(depths),

@@ -111,10 +111,10 @@ describe('libraries', () => {
     [undefined, 'a.obj, material library "m.mtl": left out, because it was not found.'],
     ['newmtl other', 'such as "m", are drawn plain'],
     ['newmtl m\nKd 0,5 0 0', 'm.mtl, line 2: "Kd 0,5 0 0" is skipped'],
-    ['newmtl m\nmap_Kd a.gif', 'but GIF'],
+    ['newmtl m\nmap_Kd a.dds', 'but DDS'],
     [Buffer.from('newmtl m', 'utf16le'), 'UTF-16 with no byte-order mark'],
   ])('warns, and still gives the model (%#)', async (library, warning) => {
-    const { scene, warnings } = await readWith({ 'a.gif': 'GIF89a', ...(library && { 'm.mtl': library }) });
+    const { scene, warnings } = await readWith({ 'a.dds': 'DDS |', ...(library && { 'm.mtl': library }) });
     expect([signedAreas(scene), warnings]).toEqual([[0.5], [expect.stringContaining(warning)]]);
   });
 

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { encodeJpeg, encodePng } from '@zb/io';
 import type { Command } from 'commander';
 import { median, rounded } from './statistics';
 
@@ -79,6 +80,50 @@ async function scale(options: { runs: string }): Promise<void> {
   } finally {
     await rm(folder, { recursive: true });
   }
+  await largeTextures(runs);
+}
+
+async function largeTextures(runs: number): Promise<void> {
+  const side = 8192;
+  const data = new Uint8Array(4 * side * side);
+  for (let at = 0; at < data.length; at += 4) {
+    const [x, y] = [(at >> 2) % side, Math.floor(at / 4 / side)];
+    const grain = Math.imul(at ^ (at >> 11), 0x9e3779b1) >>> 30;
+    data[at] = (x >> 6) + grain;
+    data[at + 1] = (y >> 6) + grain;
+    data[at + 2] = (x ^ y) & 512 ? 200 : 60;
+    data[at + 3] = 255;
+  }
+  const folder = await mkdtemp(join(tmpdir(), 'zb-bench-'));
+  try {
+    const tiles = [0, 1, 2, 3];
+    const quad = (i: number): string =>
+      [
+        [0, 0],
+        [1, 0],
+        [1, 1],
+        [0, 1],
+      ]
+        .map(([u, v]) => `v ${(i % 2) + u} ${(i >> 1) + v} 0\nvt ${u} ${v}\n`)
+        .join('');
+    const model = join(folder, 'tiles.obj');
+    await writeFile(
+      model,
+      `mtllib tiles.mtl\n${tiles.map((i) => `${quad(i)}usemtl ${i}\nf -4/-4 -3/-3 -2/-2 -1/-1\n`).join('')}`,
+    );
+    const rows = [];
+    for (const [format, encode] of Object.entries({ png: encodePng, jpg: encodeJpeg })) {
+      const bytes = await encode({ width: side, height: side, data });
+      for (const i of tiles) await writeFile(join(folder, `${i}.${format}`), bytes);
+      await writeFile(join(folder, 'tiles.mtl'), tiles.map((i) => `newmtl ${i}\nmap_Kd ${i}.${format}\n`).join(''));
+      const figures = await measure(runs, model, '--size', '256x256', '-o', join(folder, 'picture.png'));
+      rows.push({ format, 'MB a file': rounded(bytes.length / 1e6, 0), ...figures });
+    }
+    console.log('\nFour textures of 8192×8192, to a picture of 256×256');
+    console.table(rows);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 export function addScale(program: Command): void {
@@ -87,4 +132,9 @@ export function addScale(program: Command): void {
     .description('measure the command line on ten million triangles, and at 8192×8192')
     .option('--runs <count>', 'timed runs of each', '3')
     .action(scale);
+  program
+    .command('textures')
+    .description('measure the command line on four textures of 8192×8192, as `scale` also does')
+    .option('--runs <count>', 'timed runs of each', '3')
+    .action((options: { runs: string }) => largeTextures(Number(options.runs)));
 }

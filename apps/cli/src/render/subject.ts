@@ -13,6 +13,7 @@ import { UsageError } from '../terminal';
 import type { RenderFlags } from './flags';
 import { playsClip } from './motion';
 import { namesOutput, type Contents } from './names';
+import { maxTextureSizeFor } from './texture-size';
 import type { ViewSurvey } from './views';
 
 export interface Subject extends ModelFile {
@@ -29,7 +30,8 @@ export async function loadSubject(
 ): Promise<Subject> {
   const wantsColor = (flags.output ?? flags.points ?? flags.bop) !== undefined || !namesOutput(flags);
   const plays = playsClip(flags);
-  const reading = { ...flags, ...access, ...(plays && { animation: undefined }) };
+  const maxTextureSize = maxTextureSizeFor(flags, views.sizes);
+  const reading = { ...flags, maxTextureSize, ...access, ...(plays && { animation: undefined }) };
   const load = (path: string): Promise<ModelFile> =>
     loadModel(path, reading, wantsColor && flags.shading !== 'clay' ? 'all' : 'alpha');
 

@@ -1,7 +1,7 @@
 import { ZbError, type TextureImage } from '@zb/geometry';
 import { checkChoice, checkObject, checkSignal } from '@zb/geometry/internal';
 import type { LossyOptions } from '../images/lossy';
-import { checkRaster } from '../images/raster';
+import { checkPixelMap } from '../images/pixel-map';
 import type { FrameWriter } from './writer';
 
 export type AnimationFormat = 'gif' | 'webp';
@@ -42,7 +42,7 @@ export function createAnimationEncoder(format: AnimationFormat, options: Animati
       : new (await import('./webp')).WebpWriter(width, height, fps, quality);
   return {
     async add(frame) {
-      checkRaster(frame, 4, ['Uint8Array', 'Uint8ClampedArray']);
+      checkPixelMap(frame, 4, ['Uint8Array', 'Uint8ClampedArray']);
       const own = `${frame.width}x${frame.height}`;
       if (own !== (size ??= own)) {
         throw new ZbError('invalid-option', `An animation's frames must have one size, not ${size} and ${own}.`);

@@ -4,7 +4,7 @@ import { ZbError, type TextureImage } from '@zb/geometry';
 import { checkSignal, inPieces, runSteps } from '@zb/geometry/internal';
 import { GIFEncoder } from '@zb/vendor/gif-encoder';
 import { deflateSync, inflateSync } from 'fflate';
-import { bytesOf } from '../images/raster';
+import { bytesOf } from '../images/pixel-map';
 import { CLEAR, Ditherer } from './dither';
 import { Histogram, type Color } from './histogram';
 import { durationOf, FileParts, type FrameWriter } from './writer';

@@ -1,41 +1,49 @@
 import type { HeightGrid } from '@zb/geometry';
-import type { EncodedImage } from '../images/codecs';
-import { checkPixels, damagedImage, decodeImage, inspectImage } from '../images/decode';
+import { checkSignal } from '@zb/geometry/internal';
+import { ImageDecoder } from '../images/codecs';
+import { checkPixels, damagedImage, inspectImage } from '../images/inspect';
+import type { Decoded } from '../images/job';
 import type { Source } from '../models/source';
 
 /** Where a PNG states the bits of a sample. */
 const BIT_DEPTH_AT = 24;
 
-interface Samples {
-  readonly data: ArrayLike<number>;
-  readonly channels: number;
-  readonly opaque: number;
+/** A pixel's height is the mean of its colour samples, as stored, times its opacity. */
+export async function readHeightImage({ bytes, label, limits, signal }: Source): Promise<HeightGrid> {
+  const job = await inspectImage(bytes, label);
+  checkPixels(job, limits, label);
+  const pause = (): Promise<void> => checkSignal(signal);
+  const isDeep = job.format === 'PNG' && bytes[BIT_DEPTH_AT] === 16;
+  const grid = isDeep
+    ? await readDeepPng(bytes, pause).catch(pause)
+    : gridOf(await new ImageDecoder(pause).decode(job));
+  if (!grid) throw damagedImage(label, job);
+  return grid;
 }
 
-/** A pixel's height is the mean of its colour samples, as stored, times its opacity. */
-export async function readHeightImage({ bytes, label, limits }: Source): Promise<HeightGrid> {
-  const image = inspectImage(bytes, label);
-  checkPixels(image, limits, label);
-  const { format, width, height } = image;
-  const { data, channels, opaque }: Samples =
-    format === 'PNG' && bytes[BIT_DEPTH_AT] === 16
-      ? await decodeDeepPng(image, label)
-      : { data: (await decodeImage(bytes, label)).data, channels: 4, opaque: 255 };
+function heightOf(sample: (index: number) => number, at: number, channels: number, opaque: number): number {
+  const grey = channels < 3 ? sample(at) : (sample(at) + sample(at + 1) + sample(at + 2)) / 3;
+  return channels % 2 ? grey : (grey * sample(at + channels - 1)) / opaque;
+}
 
+function gridOf(image: Decoded | undefined): HeightGrid | undefined {
+  if (!image) return undefined;
+  const { width, height, data } = image;
+  const sample = (index: number): number => data[index];
   const heights = new Float32Array(width * height);
-  for (let i = 0, at = 0; i < heights.length; i++, at += channels) {
-    const grey = channels < 3 ? data[at] : (data[at] + data[at + 1] + data[at + 2]) / 3;
-    heights[i] = channels % 2 ? grey : (grey * data[at + channels - 1]) / opaque;
-  }
+  for (let i = 0; i < heights.length; i++) heights[i] = heightOf(sample, 4 * i, 4, 255);
   return { columns: width, rows: height, heights };
 }
 
 /** Cut to 8 bits, gentle slopes would become terraces. */
-async function decodeDeepPng(image: EncodedImage, label: string): Promise<Samples> {
-  const [{ decode }, { boundedPng }] = await Promise.all([import('fast-png'), import('./bounded-png')]);
-  try {
-    return { ...decode(boundedPng(image), { checkCrc: true }), opaque: 65535 };
-  } catch {
-    throw damagedImage(label, 'PNG');
-  }
+async function readDeepPng(bytes: Uint8Array, pause: () => Promise<void>): Promise<HeightGrid> {
+  const png = new (await import('../images/png/rows')).PngFile(bytes);
+  const { width, height, channels } = png;
+  const heights = new Float32Array(width * height);
+  await png.forEachRow((samples, { y, firstX, stepX, count }) => {
+    const sample = (index: number): number => png.sampleAt(samples, index);
+    for (let i = 0; i < count; i++)
+      heights[y * width + firstX + i * stepX] = heightOf(sample, i * channels, channels, 65535);
+  }, pause);
+  return { columns: width, rows: height, heights };
 }

@@ -1,3 +1,5 @@
+import { LONGEST_MATCH, matchSymbol, SHORTEST_MATCH } from './png/huffman';
+
 /** A zlib stream. The platform does the work, and in Node on another thread. */
 export async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
   const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream('deflate'));
@@ -5,7 +7,6 @@ export async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Arra
 }
 
 const ADLER_MODULUS = 65521;
-const [SHORTEST_MATCH, LONGEST_MATCH] = [3, 258];
 
 /**
  * A zlib stream of runs of equal bytes, in RFC 1951's fixed codes. Its time goes by the runs, not by the bytes: a view
@@ -49,11 +50,10 @@ export class RunDeflater {
   }
 
   private repeatLast(length: number): void {
-    const over = length - SHORTEST_MATCH;
-    const extraBits = length === LONGEST_MATCH ? 0 : Math.max(0, 29 - Math.clz32(over));
-    this.writeSymbol(length === LONGEST_MATCH ? 285 : 257 + 4 * extraBits + (over >> extraBits));
+    const { symbol, extra } = matchSymbol(length);
+    this.writeSymbol(symbol);
     // Five zeros follow, for a distance of 1.
-    this.writeBits(over & ((1 << extraBits) - 1), extraBits + 5);
+    this.writeBits(extra.bits, extra.length + 5);
   }
 
   private writeSymbol(symbol: number): void {

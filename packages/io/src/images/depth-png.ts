@@ -1,12 +1,12 @@
-import { ZbError } from '@zb/geometry';
+import { ZbError, type PixelMap } from '@zb/geometry';
 import { encodeGreyPng } from './plain-png';
-import { checkRaster, type Raster } from './raster';
+import { checkPixelMap } from './pixel-map';
 
 const LARGEST_SAMPLE = 65535;
 
 /** A 16-bit grey PNG that holds round(z × scale). It refuses a depth that would wrap, or read as background. */
-export async function encodeDepthPng(map: Raster<Float32Array>, scale = 1000): Promise<Uint8Array> {
-  checkRaster(map, 1, ['Float32Array']);
+export async function encodeDepthPng(map: PixelMap<Float32Array>, scale = 1000): Promise<Uint8Array> {
+  checkPixelMap(map, 1, ['Float32Array']);
   if (!(scale > 0 && scale < Infinity)) {
     throw new ZbError('invalid-option', `The depth scale must be a number above 0, not ${scale}.`);
   }
@@ -23,7 +23,7 @@ interface DepthRange {
 }
 
 /** Leaves out the background. */
-function depthRange({ width, data }: Raster<Float32Array>): DepthRange {
+function depthRange({ width, data }: PixelMap<Float32Array>): DepthRange {
   let nearest = Infinity;
   let farthest = 0;
   for (let i = 0; i < data.length; i++) {

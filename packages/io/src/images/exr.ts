@@ -3,7 +3,7 @@
 import type { PixelMap } from '@zb/geometry';
 import { checkChoice } from '@zb/geometry/internal';
 import { deflate } from './deflate';
-import { bytesOf, checkRaster } from './raster';
+import { bytesOf, checkPixelMap } from './pixel-map';
 
 const MAGIC = 20000630;
 const VERSION = 2;
@@ -20,7 +20,7 @@ const text = (word: string): number[] => [...new TextEncoder().encode(word), 0];
 /** The values as they are, in the channel Y, in R, G and B, or in those and A. Colour should be linear and premultiplied. */
 export async function encodeExr(map: PixelMap<Float32Array>, channels: 1 | 3 | 4 = 1): Promise<Uint8Array> {
   checkChoice('count of channels', String(channels), Object.keys(NAMES));
-  checkRaster(map, channels, ['Float32Array']);
+  checkPixelMap(map, channels, ['Float32Array']);
   const { width, height } = map;
   const names = [...NAMES[channels]].sort();
   const window = ints(0, 0, width - 1, height - 1);

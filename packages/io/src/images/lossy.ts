@@ -1,7 +1,7 @@
-import { ZbError } from '@zb/geometry';
-import { bytesOf, checkRaster, type Raster } from './raster';
+import { ZbError, type PixelMap } from '@zb/geometry';
+import { bytesOf, checkPixelMap } from './pixel-map';
 
-type Image = Raster<Uint8Array | Uint8ClampedArray>;
+type Image = PixelMap<Uint8Array | Uint8ClampedArray>;
 
 export interface LossyOptions {
   /** From 1 to 100. Default: 90. */
@@ -34,7 +34,7 @@ export async function encodeWebp(image: Image, options?: LossyOptions): Promise<
 }
 
 function checkInput(format: keyof typeof LONGEST_SIDE, image: Image, quality: number): void {
-  checkRaster(image, 4, ['Uint8Array', 'Uint8ClampedArray']);
+  checkPixelMap(image, 4, ['Uint8Array', 'Uint8ClampedArray']);
   if (!(quality >= 1 && quality <= 100)) {
     throw new ZbError('invalid-option', `The quality must be from 1 to 100, not ${quality}.`);
   }

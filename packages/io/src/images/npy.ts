@@ -1,4 +1,5 @@
-import { bytesOf, checkRaster, type Raster } from './raster';
+import type { PixelMap } from '@zb/geometry';
+import { bytesOf, checkPixelMap } from './pixel-map';
 
 /** "\x93NUMPY", then the version, 1.0. */
 const MAGIC = [0x93, 0x4e, 0x55, 0x4d, 0x50, 0x59, 1, 0];
@@ -7,8 +8,8 @@ const PREFIX_BYTES = MAGIC.length + 2;
 const ALIGNMENT = 64;
 
 /** A NumPy array of shape (height, width), or (height, width, channels) with more channels than one. */
-export function encodeNpy(map: Raster<Float32Array | Uint32Array>, channels: 1 | 2 | 3 = 1): Uint8Array {
-  checkRaster(map, channels, ['Float32Array', 'Uint32Array']);
+export function encodeNpy(map: PixelMap<Float32Array | Uint32Array>, channels: 1 | 2 | 3 = 1): Uint8Array {
+  checkPixelMap(map, channels, ['Float32Array', 'Uint32Array']);
   const type = map.data[Symbol.toStringTag] === 'Float32Array' ? '<f4' : '<u4';
   const shape = [map.height, map.width, ...(channels > 1 ? [channels] : [])];
   const fields = `{'descr': '${type}', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;

@@ -1,8 +1,9 @@
-import { bytesOf, checkRaster, type Raster } from './raster';
+import type { PixelMap } from '@zb/geometry';
+import { bytesOf, checkPixelMap } from './pixel-map';
 
 /** A Portable Float Map: grey, or colour with three channels. */
-export function encodePfm(map: Raster<Float32Array>, channels: 1 | 3 = 1): Uint8Array {
-  checkRaster(map, channels, ['Float32Array']);
+export function encodePfm(map: PixelMap<Float32Array>, channels: 1 | 3 = 1): Uint8Array {
+  checkPixelMap(map, channels, ['Float32Array']);
   const { width, height, data } = map;
   // A negative scale means little-endian.
   const header = new TextEncoder().encode(`${channels > 1 ? 'PF' : 'Pf'}\n${width} ${height}\n-1.0\n`);

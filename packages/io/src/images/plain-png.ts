@@ -2,15 +2,14 @@
 
 import type { PixelMap } from '@zb/geometry';
 import { deflate, RunDeflater } from './deflate';
-import { checkRaster } from './raster';
+import { ColorType, pngOf } from './png/chunks';
+import { checkPixelMap } from './pixel-map';
 
-const SIGNATURE = [0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a];
-const [GREY, RGB] = [0, 2];
 const [FILTER_NONE, FILTER_UP] = [0, 2];
 
 /** For masks and labels, whose rows are long runs. It has 8 or 16 bits, as the data has. */
 export async function encodeGreyPng(map: PixelMap<Uint8Array | Uint16Array>): Promise<Uint8Array> {
-  checkRaster(map, 1, ['Uint8Array', 'Uint16Array']);
+  checkPixelMap(map, 1, ['Uint8Array', 'Uint16Array']);
   const { width, height, data } = map;
   if (data.BYTES_PER_ELEMENT === 2) {
     const bytes = new Uint8Array(2 * data.length);
@@ -18,7 +17,7 @@ export async function encodeGreyPng(map: PixelMap<Uint8Array | Uint16Array>): Pr
       bytes[2 * i] = data[i] >> 8;
       bytes[2 * i + 1] = data[i];
     }
-    return pngOf(map, 16, GREY, await deflate(filteredUp(bytes, height)));
+    return pngOf(map, 16, ColorType.Grey, await deflate(filteredUp(bytes, height)));
   }
   const runs = new RunDeflater();
   const words = new DataView(data.buffer, data.byteOffset, data.length);
@@ -32,19 +31,19 @@ export async function encodeGreyPng(map: PixelMap<Uint8Array | Uint16Array>): Pr
       runs.add(value, at - start);
     }
   }
-  return pngOf(map, 8, GREY, runs.finish());
+  return pngOf(map, 8, ColorType.Grey, runs.finish());
 }
 
 /** From RGBA with straight alpha, laid over black. */
 export async function encodeRgbPng(image: PixelMap<Uint8Array | Uint8ClampedArray>): Promise<Uint8Array> {
-  checkRaster(image, 4, ['Uint8Array', 'Uint8ClampedArray']);
+  checkPixelMap(image, 4, ['Uint8Array', 'Uint8ClampedArray']);
   const { data } = image;
   const bytes = new Uint8Array((3 * data.length) / 4);
   for (let from = 0, to = 0; from < data.length; from += 4, to += 3) {
     const alpha = data[from + 3];
     for (let i = 0; alpha && i < 3; i++) bytes[to + i] = (data[from + i] * alpha + 127) / 255;
   }
-  return pngOf(image, 8, RGB, await deflate(filteredUp(bytes, image.height)));
+  return pngOf(image, 8, ColorType.Rgb, await deflate(filteredUp(bytes, image.height)));
 }
 
 function filteredUp(bytes: Uint8Array, rows: number): Uint8Array<ArrayBuffer> {
@@ -56,27 +55,4 @@ function filteredUp(bytes: Uint8Array, rows: number): Uint8Array<ArrayBuffer> {
     for (const end = from + stride; from < end; from++) out[from + row + 1] = bytes[from] - bytes[from - stride];
   }
   return out;
-}
-
-const CRC_TABLE = /* @__PURE__ */ Int32Array.from({ length: 256 }, (_, crc) => {
-  for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  return crc;
-});
-
-function pngOf({ width, height }: PixelMap<unknown>, bits: number, colorType: number, packed: Uint8Array): Uint8Array {
-  const bigEndian = (word: number): number[] => [24, 16, 8, 0].map((shift) => (word >> shift) & 255);
-  const header = [...bigEndian(width), ...bigEndian(height), bits, colorType, 0, 0, 0];
-  const file = new Uint8Array(SIGNATURE.length + 3 * 12 + header.length + packed.length);
-  file.set(SIGNATURE);
-  let at = SIGNATURE.length;
-  for (const [name, body] of Object.entries({ IHDR: header, IDAT: packed, IEND: [] })) {
-    file.set([...bigEndian(body.length), ...Array.from(name, (letter) => letter.charCodeAt(0))], at);
-    file.set(body, at + 8);
-    const end = at + 8 + body.length;
-    let crc = -1;
-    for (at += 4; at < end; at++) crc = CRC_TABLE[(crc ^ file[at]) & 255] ^ (crc >>> 8);
-    file.set(bigEndian(~crc), end);
-    at += 4;
-  }
-  return file;
 }

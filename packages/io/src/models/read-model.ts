@@ -1,6 +1,7 @@
 import { ZbError, type LimitOptions, type Scene } from '@zb/geometry';
 import { checkChoice, faceCount, checkSignal, limitsOf } from '@zb/geometry/internal';
-import { decodeInTurn, type DecodeAll } from '../images/codecs';
+import { decodeHere } from '../images/codecs';
+import type { DecodeAll } from '../images/job';
 import { detectFormat, MODEL_FORMATS, READERS, type Choices, type ModelFormat } from './formats';
 import { finderOf, type ResolverOptions } from './resolver';
 import { SideFiles, type FileFinder } from './side-files';
@@ -15,6 +16,8 @@ export interface ReadModelOptions extends LimitOptions, ResolverOptions, Choices
   readonly format?: ModelFormat;
   /** Which textures to decode. Default: `all`. */
   readonly textures?: TextureChoice;
+  /** A texture with a longer side is halved until it has none, as it is decoded. Default: none is. */
+  readonly maxTextureSize?: number;
   /** Stops the reading, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
@@ -27,7 +30,7 @@ export interface Model {
 
 /** Rejects with a `ZbError` that names the file and the place. The scene shares no memory with `bytes`. */
 export async function readModel(bytes: Uint8Array, options: ReadModelOptions = {}): Promise<Model> {
-  return readModelWith(bytes, options, finderOf(options ?? {}), decodeInTurn);
+  return readModelWith(bytes, options, finderOf(options ?? {}), decodeHere());
 }
 
 export async function readModelWith(
@@ -38,7 +41,17 @@ export async function readModelWith(
   isUnpacked = false,
 ): Promise<Model> {
   const limits = limitsOf(options);
-  const { name, format: given, textures: choice = 'all', variant, plate, entry, occt, signal } = options;
+  const {
+    name,
+    format: given,
+    textures: choice = 'all',
+    variant,
+    plate,
+    entry,
+    occt,
+    maxTextureSize,
+    signal,
+  } = options;
   await checkSignal(signal);
   if (given !== undefined) checkChoice('model format', given, MODEL_FORMATS);
   checkChoice('choice of textures', choice, TEXTURE_CHOICES);
@@ -47,6 +60,9 @@ export async function readModelWith(
   }
   if (entry !== undefined && typeof entry !== 'string')
     throw new ZbError('invalid-option', 'entry must be a path in the archive.');
+  if (maxTextureSize !== undefined && !(Number.isInteger(maxTextureSize) && maxTextureSize > 0)) {
+    throw new ZbError('invalid-option', 'maxTextureSize must be a whole number above 0.');
+  }
   const source = new Source(bytes, name, limits, signal);
   const format = given ?? detectFormat(source);
   if (bytes.length === 0) source.fail('truncated-file', 'byte 0', 'the file is empty. Export or copy it again');
@@ -63,14 +79,14 @@ export async function readModelWith(
     }
     const scene = await read(
       source,
-      new TextureLoader(source, files, decodeAll, choice),
+      new TextureLoader(source, files, decodeAll, choice, maxTextureSize),
       files,
       { variant, plate, occt },
       (part, path, folder) => {
         const below: FileFinder = { find: (side) => finder.find(/^([a-z]:)?\//i.test(side) ? side : folder + side) };
         return readModelWith(
           part,
-          { name: path, textures: choice, limits, occt, signal },
+          { name: path, textures: choice, maxTextureSize, limits, occt, signal },
           below,
           decodeAll,
           isUnpacked,

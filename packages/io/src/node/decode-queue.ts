@@ -1,22 +1,27 @@
-import { ImageDecoder, type EncodedImage, type Pixels } from '../images/codecs';
+import { ImageDecoder } from '../images/codecs';
+import type { Decoded, ImageJob } from '../images/job';
 
 /** Images that several threads decode, each taking the next when it is free. All of it is in shared memory. */
 export interface DecodeQueue {
   /** The slowest first, so that the threads finish together. */
-  readonly jobs: readonly { readonly index: number; readonly image: EncodedImage }[];
+  readonly jobs: readonly { readonly index: number; readonly job: ImageJob }[];
   /** One counter: how many jobs have been taken. */
   readonly taken: Int32Array;
 }
 
-export interface Decoded {
+export interface Result {
   readonly index: number;
-  readonly pixels?: Pixels;
+  readonly image?: Decoded;
 }
 
-export async function drain({ jobs, taken }: DecodeQueue, deliver: (decoded: Decoded) => unknown): Promise<void> {
-  const decoder = new ImageDecoder();
+export async function drain(
+  { jobs, taken }: DecodeQueue,
+  deliver: (result: Result) => void,
+  pause?: () => Promise<void>,
+): Promise<void> {
+  const decoder = new ImageDecoder(pause);
   for (let next; (next = Atomics.add(taken, 0, 1)) < jobs.length;) {
-    const { index, image } = jobs[next];
-    await deliver({ index, pixels: await decoder.decode(image) });
+    const { index, job } = jobs[next];
+    deliver({ index, image: await decoder.decode(job) });
   }
 }

@@ -1,73 +1,110 @@
 import { createRequire } from 'node:module';
 import type { Worker } from 'node:worker_threads';
-import { decodeInTurn, ImageDecoder, type EncodedImage, type Pixels } from '../images/codecs';
-import { drain, type Decoded, type DecodeQueue } from './decode-queue';
+import { decodeHere, ImageDecoder } from '../images/codecs';
+import type { Decoded, ImageJob } from '../images/job';
+import { drain, type DecodeQueue, type Result } from './decode-queue';
 
 /** Decoding takes about as long for a byte of the file as for this many pixels. */
 const PIXELS_PER_BYTE = 8;
 /** What could be decoded, in pixels, in the time that a worker takes to start. */
 const WORKER_COST = 4e6;
-/** Each holds a codec's memory, which is as large as the largest image that it met. */
-const MAX_DEFAULT_THREADS = 4;
+/** A codec holds about 11 bytes for each pixel, and keeps them. Threads are added only while theirs stay within this. */
+const PIXELS_AT_ONCE = 2 ** 26;
+/** Decoding more takes too long for one step, so it is left to a worker, which can be ended. */
+const LARGE = 2 ** 24;
+/** How often the signal is looked at while only workers work. */
+const WAIT_MS = 50;
 
 /** Asked for only here, so that a model with no texture does not wait for them to load. */
 const builtIn = globalThis.process.getBuiltinModule;
 
-function cost({ width, height, bytes }: EncodedImage): number {
-  return width * height + PIXELS_PER_BYTE * bytes.length;
+function pixelsOf({ width, height }: ImageJob): number {
+  return width * height;
+}
+
+function cost(job: ImageJob): number {
+  return pixelsOf(job) + PIXELS_PER_BYTE * job.bytes.length;
 }
 
 /** Decodes on this thread and on as many workers as the work repays. None of them outlives the call. */
 export async function decodeOnThreads(
-  images: readonly EncodedImage[],
+  jobs: readonly ImageJob[],
   pause: () => Promise<void>,
-  threads = Math.min(builtIn('node:os').availableParallelism(), MAX_DEFAULT_THREADS),
-): Promise<(Pixels | undefined)[]> {
-  const costs = images.map(cost).sort((a, b) => b - a);
-  const shareable = costs.slice(1).reduce((sum, each) => sum + each, 0);
-  const workerCount = Math.min(threads - 1, images.length - 1, Math.floor(shareable / WORKER_COST));
-  if (workerCount < 1) return decodeInTurn(images, pause);
-
-  const queue = sharedQueue(images);
-  const results = new Map<number, Pixels | undefined>();
-  const keep = ({ index, pixels }: Decoded): void => void results.set(index, pixels);
-  const workers = startWorkers(workerCount, queue);
-  const workersDone = new Promise<void>((resolve) => {
-    let running = workers.length;
-    for (const worker of workers) {
-      worker.on('message', (decoded: Decoded) => {
-        keep(decoded);
-        if (results.size === images.length) resolve();
-      });
-      // Whatever a worker leaves undone is decoded below, where a lasting fault shows again.
-      worker.on('error', () => {}).on('exit', () => --running === 0 && resolve());
-    }
-    if (running === 0) resolve();
-  });
-
-  try {
-    await drain(queue, (decoded) => {
-      keep(decoded);
-      return pause();
-    });
-    if (results.size < images.length) await workersDone;
-  } finally {
-    for (const worker of workers) void worker.terminate();
-  }
-  const decoder = new ImageDecoder();
-  for (const [index, image] of images.entries()) {
-    if (!results.has(index)) results.set(index, await decoder.decode(image));
-  }
-  return images.map((_, index) => results.get(index));
+  threads = builtIn('node:os').availableParallelism(),
+): Promise<(Decoded | undefined)[]> {
+  const images = new Map<ImageJob, Decoded | undefined>();
+  const keep = (batch: readonly ImageJob[], decoded: readonly (Decoded | undefined)[]): void =>
+    batch.forEach((job, i) => images.set(job, decoded[i]));
+  const pngs = jobs.filter(({ format }) => format === 'PNG');
+  const others = jobs.filter(({ format }) => format !== 'PNG');
+  const decodeOthers = async (): Promise<void> => {
+    const small = others.filter((job) => pixelsOf(job) <= LARGE);
+    keep(small, await share(small, workersFor(small, threads), true, pause));
+    // One at a time, each in a worker whose end frees the codec's memory at once.
+    for (const job of others) if (pixelsOf(job) > LARGE) keep([job], await share([job], 1, false, pause));
+  };
+  await Promise.all([decodeHere(threads)(pngs, pause).then((decoded) => keep(pngs, decoded)), decodeOthers()]);
+  return jobs.map((job) => images.get(job));
 }
 
-function sharedQueue(images: readonly EncodedImage[]): DecodeQueue {
-  const jobs = images.map((image, index) => {
-    const bytes = new Uint8Array(new SharedArrayBuffer(image.bytes.length));
-    bytes.set(image.bytes);
-    return { index, image: { ...image, bytes } };
+function workersFor(jobs: readonly ImageJob[], threads: number): number {
+  const costs = jobs.map(cost).sort((a, b) => b - a);
+  const shareable = costs.slice(1).reduce((sum, each) => sum + each, 0);
+  const room = PIXELS_AT_ONCE / jobs.reduce((most, job) => Math.max(most, pixelsOf(job)), 1);
+  return Math.floor(Math.min(threads - 1, jobs.length - 1, shareable / WORKER_COST, room - 1));
+}
+
+/** With `helps`, this thread takes jobs too. */
+async function share(
+  jobs: readonly ImageJob[],
+  workerCount: number,
+  helps: boolean,
+  pause: () => Promise<void>,
+): Promise<(Decoded | undefined)[]> {
+  if (workerCount < 1) return decodeHere()(jobs, pause);
+  const queue = sharedQueue(jobs);
+  const results = new Map<number, Decoded | undefined>();
+  const workers = startWorkers(workerCount, queue);
+  let running = workers.length;
+  let wake = (): void => {};
+  const keep = ({ index, image }: Result): void => {
+    results.set(index, image);
+    wake();
+  };
+  for (const worker of workers) {
+    // Whatever a worker leaves undone is decoded below, where a lasting fault shows again.
+    worker.on('message', keep).on('error', () => {});
+    worker.on('exit', () => {
+      running--;
+      wake();
+    });
+  }
+
+  try {
+    if (helps) await drain(queue, keep, pause);
+    while (results.size < jobs.length && running > 0) {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, WAIT_MS).unref();
+      });
+      await pause();
+    }
+  } finally {
+    const ending = Promise.all(workers.map((worker) => worker.terminate()));
+    if (!helps) await ending;
+  }
+  const decoder = new ImageDecoder(pause);
+  for (const [index, job] of jobs.entries()) if (!results.has(index)) results.set(index, await decoder.decode(job));
+  return jobs.map((_, index) => results.get(index));
+}
+
+function sharedQueue(given: readonly ImageJob[]): DecodeQueue {
+  const jobs = given.map((job, index) => {
+    const bytes = new Uint8Array(new SharedArrayBuffer(job.bytes.length));
+    bytes.set(job.bytes);
+    return { index, job: { ...job, bytes } };
   });
-  return { jobs: jobs.sort((a, b) => cost(b.image) - cost(a.image)), taken: new Int32Array(new SharedArrayBuffer(4)) };
+  return { jobs: jobs.sort((a, b) => cost(b.job) - cost(a.job)), taken: new Int32Array(new SharedArrayBuffer(4)) };
 }
 
 /** Gives fewer where they cannot start, as in a bundle that lacks the worker's file. */

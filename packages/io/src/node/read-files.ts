@@ -1,7 +1,6 @@
-import { ZbError, type HeightGrid, type LimitOptions } from '@zb/geometry';
+import { ZbError, type HeightGrid, type LimitOptions, type PixelMap } from '@zb/geometry';
 import { checkSignal, limitsOf } from '@zb/geometry/internal';
 import { readHeights, type ReadHeightsOptions } from '../heights/read-heights';
-import type { Pixels } from '../images/codecs';
 import { decodeImage } from '../images/decode';
 import { readModelWith, type Model, type ReadModelOptions } from '../models/read-model';
 import { checkWithin } from './confine';
@@ -10,7 +9,7 @@ import { Folders, type FolderOptions } from './folders';
 import { readBytes, type FileAccess } from './read-bytes';
 
 export interface ReadModelFileOptions extends Omit<ReadModelOptions, 'resolve' | 'assets'>, FolderOptions {
-  /** The most threads that decode textures, this one included. Default: one for each processor, up to 4. */
+  /** The most threads that decode textures, this one included. Default: one for each processor. */
   readonly threads?: number;
 }
 
@@ -43,8 +42,11 @@ export async function readHeightsFile(path: string, options: ReadHeightsOptions 
   return readHeights(await readBytes(path, limitsOf(options), options.signal), path, options);
 }
 
-/** A PNG, JPEG or WebP file, as 8-bit RGBA. */
-export async function readImageFile(path: string, options: FileAccess & LimitOptions = {}): Promise<Pixels> {
+/** An image file, as 8-bit RGBA. */
+export async function readImageFile(
+  path: string,
+  options: FileAccess & LimitOptions = {},
+): Promise<PixelMap<Uint8ClampedArray>> {
   const limits = limitsOf(options);
   await checkWithin('read', path, options);
   return decodeImage(await readBytes(path, limits, undefined, options.onRead), path, options);

@@ -72,6 +72,9 @@ export class MaterialReader {
   }
 
   wantedImages(textures: TextureLoader): ImageLink[] {
+    for (const [slot, plan] of this.plans) {
+      if (plan && !/color|emissive|glossiness/i.test(slot)) textures.markAsData(plan.link);
+    }
     return [...this.plans].flatMap(([slot, plan]) =>
       plan && textures.wants(this.alphaMode !== 'opaque' && slot === 'colorMap') ? [plan.link] : [],
     );

@@ -76,6 +76,9 @@ export class ImageLinks {
 
 export function loadImages(surfaces: readonly Surface[], textures: TextureLoader): Promise<LoadedImages> {
   const linksOf = (maps: Surface['maps'] = {}): ImageLink[] => Object.values(maps).flatMap((use) => use?.link ?? []);
+  for (const { maps: { color, emissive, ...others } = {} } of surfaces) {
+    for (const link of linksOf(others)) if (link !== color?.link && link !== emissive?.link) textures.markAsData(link);
+  }
   // The opacity map's contents decide the alpha mode.
   const wanted = surfaces.flatMap(({ maps = {} }) => linksOf(textures.wants(false) ? maps : { opacity: maps.opacity }));
   return textures.load(

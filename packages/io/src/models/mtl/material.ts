@@ -57,6 +57,10 @@ export class MtlMaterial {
     const keywords = ['map_d'];
     if (textures.wants(this.maps.has('map_d') || this.alpha < 1)) keywords.push('map_kd');
     if (textures.wants(false)) keywords.push('map_ke', 'map_pr', 'map_pm', this.normalKeyword);
+    for (const [keyword, map] of this.maps) {
+      const isColor = keyword === 'map_ke' || this.linkOf(map) === this.colorImage();
+      if (keywords.includes(keyword) && !isColor) textures.markAsData(this.linkOf(map));
+    }
     return keywords.flatMap((keyword) => this.maps.get(keyword) ?? []).map(this.linkOf);
   }
 

@@ -1,17 +1,10 @@
-import { ZbError } from '@zb/geometry';
+import { ZbError, type PixelMap } from '@zb/geometry';
 import { checkObject } from '@zb/geometry/internal';
-
-/** Pixels by rows, from the top left. */
-export interface Raster<Data> {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Data;
-}
 
 type ArrayName = 'Uint8Array' | 'Uint8ClampedArray' | 'Uint16Array' | 'Uint32Array' | 'Float32Array';
 type Samples = Uint8Array | Uint8ClampedArray | Uint16Array | Uint32Array | Float32Array;
 
-export function checkRaster(image: Raster<Samples>, channels: number, types: ArrayName[]): void {
+export function checkPixelMap(image: PixelMap<Samples>, channels: number, types: ArrayName[]): void {
   checkObject('The image', image);
   const { width, height, data } = image;
   // The tag, unlike `instanceof`, also holds for arrays from another realm.

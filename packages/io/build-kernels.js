@@ -1,0 +1,3 @@
+import { buildKernels } from '@zb/config/kernels';
+
+await buildKernels({ pngKernel: ['assembly/index.ts'] });
