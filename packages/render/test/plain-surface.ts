@@ -108,7 +108,8 @@ export function plainSurface(scene, view) {
         footprint(interpolate(uvsOf(texture), x + 1e-5, y)),
         footprint(interpolate(uvsOf(texture), x, y + 1e-5)),
       );
-      const detail = clamp(Math.log2(texels), 0, levels.length - 1);
+      // Past the first level, zb takes one that is 0.7 finer.
+      const detail = clamp(Math.log2(texels) - 0.7 * clamp(Math.log2(texels) - 1), 0, levels.length - 1);
       const wraps = { wrapU: 'repeat', wrapV: 'repeat', ...texture };
       const [fine, coarse] = [Math.floor, Math.ceil].map((round) =>
         bilinear(levels[round(detail)], u, v, wraps, texture.pixelated && !detail),

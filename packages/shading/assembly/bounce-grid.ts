@@ -44,6 +44,8 @@ export class Bounce {
   offset: v128;
   /** Weighted radiance, and the weight. Sides 0 to 2 are what is seen looking along +X, +Y and +Z. */
   cells: usize;
+  /** The same, of all surfaces. */
+  total: v128;
 
   @inline
   private placeOf(position: v128): v128 {
@@ -60,6 +62,7 @@ export class Bounce {
 
   clear(): void {
     memory.fill(this.cells, 0, BOUNCE_BYTES);
+    this.total = f32x4(0, 0, 0, 1e-20);
   }
 
   /** `area` is in shading space. */
@@ -68,11 +71,12 @@ export class Bounce {
     const scale = this.scale;
     // As a share of the cell's cross-section.
     const shares = mul(mul(square(normal), all(area)), div(mul(first(scale), mul(second(scale), third(scale))), scale));
-    const away = i32x4.bitmask(f32x4.gt(normal, all(0)));
+    const isAhead = f32x4.gt(normal, all(0));
     const value = withFourth(radiance, all(1));
-    accumulate(cell + (away & 1 ? 48 : 0), mul(value, first(shares)));
-    accumulate(cell + (away & 2 ? 64 : 16), mul(value, second(shares)));
-    accumulate(cell + (away & 4 ? 80 : 32), mul(value, third(shares)));
+    // What faces +X is seen by looking along −X.
+    accumulateThree(cell + 48, value, v128.and(shares, isAhead));
+    accumulateThree(cell, value, v128.andnot(shares, isAhead));
+    this.total = add(this.total, mul(value, all(area)));
   }
 
   /** Carries each side's light through the grid, spreading as it goes, until other surfaces cover it. */
@@ -98,19 +102,20 @@ export class Bounce {
     }
   }
 
-  /** Writes the radiance on each of the six sides of a point. Where no surface is known, it is `otherwise`. */
-  sample(position: v128, otherwise: v128, out: usize): void {
+  /** Writes the weighted radiance on each of the six sides of a point. Where no surface is known, it is the mean of all. */
+  sample(position: v128, out: usize): void {
     const place = this.placeOf(position);
     const corner = f32x4.floor(place);
     const fraction = sub(place, corner);
+    const otherwise = mul(div(this.total, fourth(this.total)), all(1e-4));
     let cell = this.cellAt(corner);
     for (let side = 0; side < SIDES; side++, cell += 16) {
       const near = Bounce.bilinear(cell, fraction);
       const sum = add(
         mix(near, Bounce.bilinear(cell + strideOf(2), fraction), third(fraction)),
-        mul(withFourth(otherwise, all(1)), all(1e-5)),
+        otherwise,
       );
-      v128.store(out + side * 16, div(sum, fourth(sum)));
+      v128.store(out + side * 16, sum);
     }
   }
 
@@ -122,12 +127,15 @@ export class Bounce {
   }
 }
 
-/** Sums six radiances from `sample`, by weights for +X, +Y and +Z and for their opposites. */
+/** The mean radiance of the six sides from `sample`, by weights for +X, +Y and +Z and for their opposites. */
 export function weighSides(sides: usize, ahead: v128, behind: v128): v128 {
-  const sum = combine(v128.load(sides), v128.load(sides, 16), v128.load(sides, 32), ahead);
-  return add(sum, combine(v128.load(sides, 48), v128.load(sides, 64), v128.load(sides, 80), behind));
+  const front = combine(v128.load(sides), v128.load(sides, 16), v128.load(sides, 32), ahead);
+  const sum = add(front, combine(v128.load(sides, 48), v128.load(sides, 64), v128.load(sides, 80), behind));
+  return div(sum, atLeast(fourth(sum), all(1e-30)));
 }
 
-function accumulate(address: usize, value: v128): void {
-  v128.store(address, add(v128.load(address), value));
+function accumulateThree(address: usize, value: v128, weights: v128): void {
+  v128.store(address, add(v128.load(address), mul(value, first(weights))));
+  v128.store(address, add(v128.load(address, 16), mul(value, second(weights))), 16);
+  v128.store(address, add(v128.load(address, 32), mul(value, third(weights))), 32);
 }

@@ -14,13 +14,7 @@ import {
   div,
   dot,
   loadThree,
-  luminance,
-  mul,
-  oneMinus,
-  root,
-  saturate,
-  scalar,
-  sub,
+  luminance, mix, mul, oneMinus, root, saturate, scalar, second, square, sub, third,
   unit,
 } from './vector';
 
@@ -38,8 +32,10 @@ export class Surfel {
   radiance: v128;
   blockedAhead: v128;
   blockedBehind: v128;
-  /** Its area, or less where it is shut in: nothing that can be seen is lit by the inside of a solid. */
+  /** Its area, by the share of its view that other surfaces fill. It is less where it is shut in, as inside a solid. */
   weight: f32;
+  /** The share of a light that it scatters widely. Polished metal sends the rest one way, as a glint. */
+  scattering: f32;
 }
 
 /** Places `count` pairs of surfels evenly by area, one on each side. */
@@ -75,6 +71,9 @@ function paint(geometry: Geometry, id: u32, surfel: Surfel): void {
   const batch = geometry.batch(range);
   const colorMap = batch.material.colorMap;
   const emissiveMap = batch.material.emissiveMap;
+  const factorMap = batch.material.metallicRoughnessMap;
+  const factors = mul(f32x4(0, batch.material.roughness, batch.material.metallic, 0), factorMap ? factorMap.mipmap.mean() : all(1));
+  surfel.scattering = scalar(saturate(mix(all(1), square(second(factors)), third(factors))));
   let color = batch.color;
   if (batch.colors)
     color = mul(color, loadThree(batch.colors + batch.vertexAt(3 * (id - geometry.firstId(range))) * 12));
@@ -89,10 +88,10 @@ export function lightSurfel(lighting: Lighting, surfel: Surfel, area: f32, scrat
   // Only a lamp reaches where no sky does.
   if (scalar(blocked) < 0.995 || lighting.lightCount > lighting.keyLightCount) {
     measureShadows(lighting, surfel.position, surfel.normal, occlusion);
-    direct = add(direct, directRadiance(lighting, surfel.position, surfel.normal, occlusion));
+    direct = add(direct, mul(directRadiance(lighting, surfel.position, surfel.normal, occlusion), all(surfel.scattering)));
   }
   const isLit = lighting.lightCount > lighting.keyLightCount && scalar(luminance(direct)) > 0;
-  surfel.weight = isLit ? area : area * scalar(saturate(mul(sub(all(0.995), blocked), all(2))));
+  surfel.weight = area * scalar(isLit ? blocked : mul(blocked, saturate(mul(sub(all(0.995), blocked), all(2)))));
   surfel.direct = direct;
   surfel.blockedAhead = view.blockedAhead;
   surfel.blockedBehind = view.blockedBehind;
@@ -106,8 +105,9 @@ export function spreadBounce(bounce: Bounce, surfels: usize, count: i32, scratch
     for (let i = 0; round && i < count; i++) {
       const surfel = at<Surfel>(surfels, i);
       if (!surfel.weight) continue;
-      bounce.sample(surfel.position, surfel.radiance, scratch);
-      const incoming = add(surfel.direct, weighSides(scratch, surfel.blockedAhead, surfel.blockedBehind));
+      bounce.sample(surfel.position, scratch);
+      const blocked = dot(add(surfel.blockedAhead, surfel.blockedBehind), all(1));
+      const incoming = add(surfel.direct, mul(weighSides(scratch, surfel.blockedAhead, surfel.blockedBehind), blocked));
       surfel.radiance = add(mul(surfel.albedo, incoming), surfel.emissive);
     }
     bounce.clear();

@@ -18,14 +18,18 @@ import {
   mix,
   mul,
   oneMinus,
+  saturate,
   second,
   square,
   sub,
   third,
+  withFourth,
 } from './vector';
 
 /** Keeps the highlight of a perfect mirror within float32. */
 const MIN_ALPHA_SQUARED: f32 = 1e-6;
+
+const MIRROR_SHARPNESS: f32 = 2;
 
 /** Adds each point's light to its sum, and empties the quad. */
 export function lightQuad(lighting: Lighting, camera: Camera, quad: Quad): void {
@@ -76,11 +80,11 @@ function radianceOf(lighting: Lighting, quad: Quad, i: i32): v128 {
     2,
     4,
   );
-  const occlusion = mix(point.specular, diffuseOcclusion, roughness);
-  const reflectedLight = atLeast(
-    add(mul(prefiltered(lighting, places, roughness), fourth(occlusion)), occlusion),
-    all(0),
-  );
+  // The probes know one wide lobe. A narrower one is more wholly blocked, or more wholly open.
+  const sharpness = atLeast(sub(all(MIRROR_SHARPNESS), mul(roughness, all(MIRROR_SHARPNESS))), all(1));
+  const open = saturate(add(mul(sub(fourth(point.specular), all(0.5)), sharpness), all(0.5)));
+  const occlusion = mix(withFourth(mul(point.specular, oneMinus(open)), open), diffuseOcclusion, square(roughness));
+  const reflectedLight = atLeast(add(mul(prefiltered(lighting, places, roughness), fourth(occlusion)), occlusion), all(0));
 
   const albedos = lighting.albedos.sample(terms);
   const f0 = point.f0;

@@ -17,7 +17,6 @@ import {
   fourth,
   luminance,
   mul,
-  oneMinus,
   scalar,
   square,
   sub,
@@ -35,7 +34,7 @@ const SKY_VIEW = SIDES + 6 * 16;
 export class Occlusion {
   /** The share of the sky's diffuse light that arrives, in the fourth lane; and the radiance that bounced light adds. */
   diffuse: v128;
-  /** Likewise about the reflected direction. */
+  /** The share of a lobe about the reflected direction that is open, in the fourth lane; and the radiance of the rest. */
   specular: v128;
   /** The share of each key light that arrives. The fourth lane is ambient occlusion within a room. */
   shadows: v128;
@@ -66,16 +65,17 @@ export function measureAmbient(
   out.diffuse = out.specular = f32x4(0, 0, 0, 1);
   if (!bounce) return;
   const view = lookAtSky(lighting, origin, normal, reflected, scratch);
-  if (!(scalar(dot(add(view.blockedAhead, view.blockedBehind), all(1))) > 1e-4)) return;
+  const blocked = dot(add(view.blockedAhead, view.blockedBehind), all(1));
+  if (!(scalar(blocked) > 1e-4)) return;
 
   const sides = scratch + SIDES;
-  bounce.sample(origin, all(0), sides);
+  bounce.sample(origin, sides);
   const share = div(add(luminance(view.open), all(1e-12)), add(luminance(view.whole), all(1e-12)));
   // The part of the sky that is open may have another colour than the whole.
   const tint = sub(view.open, mul(view.whole, share));
-  out.diffuse = withFourth(add(weighSides(sides, view.blockedAhead, view.blockedBehind), tint), share);
+  out.diffuse = withFourth(add(mul(weighSides(sides, view.blockedAhead, view.blockedBehind), blocked), tint), share);
   const mirrored = weighSides(sides, square(atLeast(reflected, all(0))), square(atMost(reflected, all(0))));
-  out.specular = withFourth(mul(mirrored, oneMinus(all(view.lobe))), all(view.lobe));
+  out.specular = withFourth(mirrored, all(view.lobe));
 }
 
 /** Leaves the fourth lane as it is. */

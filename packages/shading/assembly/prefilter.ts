@@ -40,7 +40,7 @@ class Quarters {
 /** @shared */
 @unmanaged
 export class Sphere {
-  /** Equirectangular RGBA in f32. Alpha is the share of the light that belongs to broad key lights. */
+  /** Equirectangular RGBA in f32. Alpha is the luminance that belongs to broad key lights. */
   pixels: usize;
   width: i32;
   height: i32;
@@ -98,7 +98,7 @@ export class Sphere {
         direction = f32x4(total(parts.x, weights), total(parts.y, weights), total(parts.z, weights), 0);
       } else {
         let color = this.sharp.sample(f32x4((f32(x) + 0.5) / side, (f32(y) + 0.5) / side, 0, 0));
-        if (this.leavesKeyLightsOut) color = mul(color, oneMinus(fourth(color)));
+        if (this.leavesKeyLightsOut) color = mul(color, atLeast(oneMinus(div(fourth(color), luminance(color))), all(0)));
         const squared = dot(direction, direction);
         power = div(mul(withFourth(color, all(1)), all(4 / (side * side))), mul(squared, root(squared)));
       }

@@ -8,7 +8,9 @@ import { Occlusion } from './occlusion';
 import { Probes } from './probes';
 import { add, all, atLeast, atMost, div, first, fourth, mul, oneMinus, saturate, second, sub, third } from './vector';
 
-const PAIRS = 5;
+/** The share of the picture that it reaches to each side. */
+const REACH: f32 = 0.04;
+const MAX_PAIRS = 6;
 const PAIR_STEP = 2;
 
 /** A sharper turn than two directions could make is a real one. */
@@ -40,6 +42,7 @@ export function blurRow(
 ): void {
   const step = isAcross ? 1 : probes.stride;
   const size = camera.pixelSize;
+  const most = min(i32(REACH * sqrt(f32(probes.columns * probes.rows))) / PAIR_STEP, MAX_PAIRS);
   for (let column = 0; column < probes.columns; column += 4) {
     const index = probes.indexOf(column, row);
     const normals = v128.or(v128.or(probes.lanes(3, index), probes.lanes(4, index)), probes.lanes(5, index));
@@ -55,13 +58,13 @@ export function blurRow(
     const room = isAcross ? min(column, probes.columns - 4 - column) : min(row, probes.rows - 1 - row);
     let weight = atMost(before, after);
     let pairs = 0;
-    while (pairs < min(PAIRS, room / PAIR_STEP) && v128.any_true(weight)) {
+    while (pairs < min(most, room / PAIR_STEP) && v128.any_true(weight)) {
       const offset = ++pairs * PAIR_STEP * step;
       const alike = atMost(
         likeness(probes, index, index - offset, perLength),
         likeness(probes, index, index + offset, perLength),
       );
-      weight = atMost(weight, mul(alike, all(1 - f32(pairs * pairs) / f32((PAIRS + 1) * (PAIRS + 1)))));
+      weight = atMost(weight, mul(alike, all(1 - f32(pairs * pairs) / f32((most + 1) * (most + 1)))));
       v128.store(weights + pairs * 16, weight, 16);
     }
     for (let lane = 0; lane < min(4, probes.columns - column); lane++) {

@@ -3,6 +3,12 @@
 import { Mipmap } from './mipmap';
 import { add, all, atLeast, atMost, first, fourth, mul, saturate, second, sub, third } from './vector';
 
+/**
+ * A level's texels are boxes, which bilinear filtering widens again, so a level this much finer is about a pixel wide. The
+ * image itself has had no such filter, and is not used further.
+ */
+const SHARPENING: f32 = 0.7;
+
 /** @shared */
 @unmanaged
 export class Texture {
@@ -37,7 +43,9 @@ export class Texture {
     const rough = mul(f32x4.convert_i32x4_s(i32x4.sub(longer, all(1))), all(1.0 / f32(1 << 23)));
     const fraction = sub(rough, f32x4.floor(rough));
     const logarithm = add(rough, mul(mul(fraction, sub(all(1), fraction)), all(0.3466)));
-    return atMost(mul(logarithm, all(0.5)), all(f32(this.mipmap.lastLevel)));
+    const level = mul(logarithm, all(0.5));
+    const sharper = sub(level, mul(saturate(sub(level, all(1))), all(SHARPENING)));
+    return atMost(sharper, all(f32(this.mipmap.lastLevel)));
   }
 
   @inline

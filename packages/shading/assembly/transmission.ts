@@ -166,7 +166,7 @@ export class Passage {
       seen = backdrop.sample(backdrop.placeOf(hit), pixels / f32(camera.width));
     }
     // A ray that goes on nearly straight meets the page, as its neighbours do.
-    const page = smoothstep(0.8, 0.99, f32x4.neg(dot(this.direction, toEye)));
+    const page = smoothstep(0.9, 0.995, f32x4.neg(dot(this.direction, toEye)));
     const sky = prefiltered(lighting, placeOf(lighting.turned(this.direction)), all(roughness));
     const rest = oneMinus(fourth(seen));
     return withFourth(add(seen, mul(sky, mul(rest, oneMinus(page)))), mul(rest, page));

@@ -95,11 +95,11 @@ describe('materials', () => {
     expect(pixels.flat()).toEqual([...colorMap.image.data]);
   });
 
-  test('a fine chequer shrinks to half the light, with no moiré', async () => {
-    const colorMap = { image: image(256, 256, (x, y) => [...Array(3).fill(255 * ((x + y) % 2)), 255]) };
-    expect((await draw([{ mesh: mapped, material: { colorMap } }], FLAT_ON, { shading: 'unlit' }, 37)).shades).toEqual(
-      new Set([188]),
-    );
+  test.each([256, 255])('a fine chequer of side %i shrinks to half the light, with no moiré', async (side) => {
+    const colorMap = { image: image(side, side, (x, y) => [...Array(3).fill(255 * ((x + y) % 2)), 255]) };
+    const { shades } = await draw([{ mesh: mapped, material: { colorMap } }], FLAT_ON, { shading: 'unlit' }, 37);
+    // Half the light is 187.5, so an odd side, with a texel more of one colour, may round either way.
+    expect([...shades].filter((shade) => shade !== 188 && !(side % 2 && shade === 187))).toEqual([]);
   });
 
   test.each([0, 0.3, 1])('metal of roughness %d is nowhere black, and keeps its colour', async (roughness) => {

@@ -15,7 +15,7 @@ export interface KeyLight {
 
 export interface SplitEnvironment {
   readonly lights: readonly KeyLight[];
-  /** RGBA. The suns are gone from it, and alpha is the share that belongs to broad lights. */
+  /** RGBA. The suns are gone from it, and alpha is the luminance that belongs to broad lights. */
   readonly rest: PixelMap<Float32Array>;
 }
 
@@ -94,7 +94,7 @@ export function splitEnvironment(map: EnvironmentMap, maxLights: number): SplitE
         color[channel] += (data[at + channel] * share * size * length(sum)) / amount;
         if (!isBroad) data[at + channel] *= 1 - share;
       }
-      if (isBroad) data[at + 3] = share;
+      if (isBroad) data[at + 3] = share * luminance;
     }
     lights.push({ direction: normalize(sum), color, radius, isBroad });
   }
