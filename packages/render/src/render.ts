@@ -1,6 +1,6 @@
 import { zBuffer } from '@zb/depth-buffer';
 import { ZbError, type Device, type Limits, type Method, type Scene } from '@zb/geometry';
-import { checkLimit, checkObject, checkScene, checkSignal, faceCount, limitsOf } from '@zb/geometry/internal';
+import { checkLimit, checkObject, checkScene, checkSignal, faceCount, limitsOf, measured } from '@zb/geometry/internal';
 import * as runtime from '@zb/runtime';
 import { drawFrame } from './frame';
 import type { DefaultOutput, FrameOptions, OutputName, RendererOptions, Rendering, RenderOptions } from './options';
@@ -40,6 +40,7 @@ export function createDevice(options: { readonly threads?: number } = {}): Devic
 }
 
 class SceneRenderer implements Renderer {
+  private readonly scene: Scene;
   private readonly method: Method;
   private readonly limits: Limits;
   private readonly sharedDevice?: runtime.Device;
@@ -49,10 +50,7 @@ class SceneRenderer implements Renderer {
   private isDrawing = false;
   private disposed = false;
 
-  constructor(
-    private readonly scene: Scene,
-    options: RendererOptions,
-  ) {
+  constructor(scene: Scene, options: RendererOptions) {
     this.limits = limitsOf(options);
     const { method = zBuffer(), device } = options;
     if (typeof method?.prepare !== 'function') {
@@ -63,6 +61,7 @@ class SceneRenderer implements Renderer {
     this.method = method;
     this.sharedDevice = device;
     checkScene(scene);
+    this.scene = measured(scene);
     const faces = scene.instances.reduce((sum, { mesh }) => sum + faceCount(mesh), 0);
     if (!faces) throw new ZbError('empty-scene', 'The model has no triangles, lines or points to draw.');
     checkLimit(this.limits, 'triangles', faces, 'The scene');

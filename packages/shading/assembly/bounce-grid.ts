@@ -111,10 +111,7 @@ export class Bounce {
     let cell = this.cellAt(corner);
     for (let side = 0; side < SIDES; side++, cell += 16) {
       const near = Bounce.bilinear(cell, fraction);
-      const sum = add(
-        mix(near, Bounce.bilinear(cell + strideOf(2), fraction), third(fraction)),
-        otherwise,
-      );
+      const sum = add(mix(near, Bounce.bilinear(cell + strideOf(2), fraction), third(fraction)), otherwise);
       v128.store(out + side * 16, sum);
     }
   }

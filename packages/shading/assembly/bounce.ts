@@ -14,7 +14,17 @@ import {
   div,
   dot,
   loadThree,
-  luminance, mix, mul, oneMinus, root, saturate, scalar, second, square, sub, third,
+  luminance,
+  mix,
+  mul,
+  oneMinus,
+  root,
+  saturate,
+  scalar,
+  second,
+  square,
+  sub,
+  third,
   unit,
 } from './vector';
 
@@ -72,7 +82,10 @@ function paint(geometry: Geometry, id: u32, surfel: Surfel): void {
   const colorMap = batch.material.colorMap;
   const emissiveMap = batch.material.emissiveMap;
   const factorMap = batch.material.metallicRoughnessMap;
-  const factors = mul(f32x4(0, batch.material.roughness, batch.material.metallic, 0), factorMap ? factorMap.mipmap.mean() : all(1));
+  const factors = mul(
+    f32x4(0, batch.material.roughness, batch.material.metallic, 0),
+    factorMap ? factorMap.mipmap.mean() : all(1),
+  );
   surfel.scattering = scalar(saturate(mix(all(1), square(second(factors)), third(factors))));
   let color = batch.color;
   if (batch.colors)
@@ -88,7 +101,10 @@ export function lightSurfel(lighting: Lighting, surfel: Surfel, area: f32, scrat
   // Only a lamp reaches where no sky does.
   if (scalar(blocked) < 0.995 || lighting.lightCount > lighting.keyLightCount) {
     measureShadows(lighting, surfel.position, surfel.normal, occlusion);
-    direct = add(direct, mul(directRadiance(lighting, surfel.position, surfel.normal, occlusion), all(surfel.scattering)));
+    direct = add(
+      direct,
+      mul(directRadiance(lighting, surfel.position, surfel.normal, occlusion), all(surfel.scattering)),
+    );
   }
   const isLit = lighting.lightCount > lighting.keyLightCount && scalar(luminance(direct)) > 0;
   surfel.weight = area * scalar(isLit ? blocked : mul(blocked, saturate(mul(sub(all(0.995), blocked), all(2)))));

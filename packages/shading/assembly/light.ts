@@ -84,7 +84,10 @@ function radianceOf(lighting: Lighting, quad: Quad, i: i32): v128 {
   const sharpness = atLeast(sub(all(MIRROR_SHARPNESS), mul(roughness, all(MIRROR_SHARPNESS))), all(1));
   const open = saturate(add(mul(sub(fourth(point.specular), all(0.5)), sharpness), all(0.5)));
   const occlusion = mix(withFourth(mul(point.specular, oneMinus(open)), open), diffuseOcclusion, square(roughness));
-  const reflectedLight = atLeast(add(mul(prefiltered(lighting, places, roughness), fourth(occlusion)), occlusion), all(0));
+  const reflectedLight = atLeast(
+    add(mul(prefiltered(lighting, places, roughness), fourth(occlusion)), occlusion),
+    all(0),
+  );
 
   const albedos = lighting.albedos.sample(terms);
   const f0 = point.f0;

@@ -98,7 +98,8 @@ export class Sphere {
         direction = f32x4(total(parts.x, weights), total(parts.y, weights), total(parts.z, weights), 0);
       } else {
         let color = this.sharp.sample(f32x4((f32(x) + 0.5) / side, (f32(y) + 0.5) / side, 0, 0));
-        if (this.leavesKeyLightsOut) color = mul(color, atLeast(oneMinus(div(fourth(color), luminance(color))), all(0)));
+        if (this.leavesKeyLightsOut)
+          color = mul(color, atLeast(oneMinus(div(fourth(color), luminance(color))), all(0)));
         const squared = dot(direction, direction);
         power = div(mul(withFourth(color, all(1)), all(4 / (side * side))), mul(squared, root(squared)));
       }

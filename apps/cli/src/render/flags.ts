@@ -8,9 +8,11 @@ import { SHADING_MODES } from '@zb/shading/internal';
 import type { Command } from 'commander';
 import type { MethodFlags } from '../methods';
 import type { ModelFlags } from '../model';
+import { addPartFlags, type PartFlags } from '../part-flags';
 import { choice, color, percentage, plane, positiveNumber } from '../values';
 import { addViewFlags, type ViewFlags } from '../view-flags';
 import { addManyViewFlags, addTruthFlags, type ManyViewFlags } from './dataset-flags';
+import { addLightFlags, environmentPath, type LightFlags } from './light';
 
 export type OutputFlag =
   | (
@@ -26,10 +28,18 @@ export type OutputFlag =
     )
   | ('classes' | 'amodal' | 'flow' | 'flowOcclusion' | 'points' | 'coco' | 'bop' | 'bopModels');
 
-type Look = Pick<FrameOptions, 'shading' | 'occlusion' | 'background' | 'wireframe' | 'lineWidth' | 'pointSize'>;
+type Look = Pick<FrameOptions, 'shading' | 'color' | 'background' | 'wireframe' | 'lineWidth' | 'pointSize'>;
 
 export interface RenderFlags
-  extends ModelFlags, ViewFlags, ManyViewFlags, MethodFlags, Look, Readonly<Partial<Record<OutputFlag, string>>> {
+  extends
+    ModelFlags,
+    ViewFlags,
+    ManyViewFlags,
+    MethodFlags,
+    PartFlags,
+    Look,
+    LightFlags,
+    Readonly<Partial<Record<OutputFlag, string>>> {
   /** False when `size` is the default. */
   readonly isSizeGiven: boolean;
   readonly aa: SampleCount;
@@ -50,8 +60,10 @@ export function flagsOf<Flags extends RenderFlags>(command: Command): Flags {
 
 /** Changes each flag that names a file to read. A batch's workers have other working folders. */
 export function withInputPaths(flags: RenderFlags, change: (path: string) => string): RenderFlags {
+  const environment = environmentPath(flags);
   return {
     ...flags,
+    environment: environment === undefined ? flags.environment : change(environment),
     assets: flags.assets?.map(change),
     mask: flags.mask && change(flags.mask),
     cameras: flags.cameras && change(flags.cameras),
@@ -61,7 +73,7 @@ export function withInputPaths(flags: RenderFlags, change: (path: string) => str
 /** It ends in the group of the method. */
 export function addRenderFlags(command: Command, help: { output: string; json: string }): Command {
   addOutputFlags(command, help.output).option('--json', help.json);
-  return addManyViewFlags(addViewFlags(addTruthFlags(command)))
+  return addLightFlags(addPartFlags(addManyViewFlags(addViewFlags(addTruthFlags(command)))))
     .optionsGroup('Look:')
     .addOption(
       choice(
@@ -73,7 +85,7 @@ export function addRenderFlags(command: Command, help: { output: string; json: s
     .option('--wireframe', 'lay the visible edges over the picture')
     .option('--line-width <pixels>', 'of lines (default: 1.5) and of the wireframe (default: 1)', positiveNumber)
     .option('--point-size <pixels>', 'the diameter of points (default: 4)', positiveNumber)
-    .option('--no-occlusion', 'do not darken corners and crevices')
+    .option('--color <colour>', 'a CSS colour, for surfaces to which the file gives none', color)
     .addOption(choice('--aa <samples>', 'anti-aliasing of the picture', SAMPLE_COUNTS).default(4))
     .option('--background <colour>', 'a CSS colour (default: transparent)', color)
     .option('--mask <file>', 'a PNG of the size of the picture: draw only where it is white')

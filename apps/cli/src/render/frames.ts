@@ -7,7 +7,6 @@ import type { OutputFile } from '@zb/io/node';
 import { createRenderer, type FrameOptions, type OutputName, type Renderer, type RendererOptions } from '@zb/render';
 import { Device } from '@zb/runtime';
 import type { Mask } from '@zb/stencil';
-import type { RenderFlags } from './flags';
 import { pathsOf, type Plan } from './names';
 import type { Frame } from './outputs';
 import { shotsOf } from './shots';
@@ -17,35 +16,28 @@ import type { Writing } from './writing';
 export interface Drawing extends Writing, RendererOptions {
   readonly source: string;
   readonly mask?: Mask;
+  readonly environment: FrameOptions['environment'];
   readonly warn: (text: string) => void;
   /** Is given a description of each view, with `--json`. */
   readonly report: (view: object) => void;
 }
 
-function lookOf(flags: RenderFlags, view: number, mask?: Mask): FrameOptions {
-  const { cull, shading, occlusion, background, wireframe, lineWidth, pointSize, aa: samples, section } = flags;
-  const environmentRotation = flags.randomLight ? 360 * randomAt(flags.seed ?? 0, view, 'light') : undefined;
-  // A matt face must keep its brightness from one view of a dataset to the next.
-  const studio = (flags.sphere ?? flags.random ?? flags.cameras) === undefined ? 'camera' : 'world';
+function lookOf({ flags, subject, mask, environment }: Drawing, view: number): FrameOptions {
+  const { cull, shading, color, background, wireframe, lineWidth, pointSize, aa: samples, section, hide, only } = flags;
+  const { exposure, toneMap, shadows, occlusion, environmentRotation = 0 } = flags;
   return {
-    cull,
-    shading,
-    occlusion,
-    background,
-    wireframe,
-    lineWidth,
-    pointSize,
-    samples,
-    mask,
-    section,
-    environmentRotation,
-    studio,
+    ...{ cull, shading, color, background, wireframe, lineWidth, pointSize, samples, mask, section, hide, only },
+    ...{ environment, exposure, toneMap, shadows, occlusion },
+    environmentRotation: environmentRotation + (flags.randomLight ? 360 * randomAt(flags.seed ?? 0, view, 'light') : 0),
+    // A matt face must keep its brightness from one view of a dataset to the next.
+    studio: (flags.sphere ?? flags.random ?? flags.cameras) === undefined ? 'camera' : 'world',
+    ground: flags.ground && (subject.clip?.ground ?? true),
   };
 }
 
 /** A view is drawn only when the last one's files have been taken, so memory does not grow with their number. */
 export async function* drawFiles(drawing: Drawing): AsyncGenerator<OutputFile> {
-  const { source, flags, plan, views, subject, metresPerUnit, method, mask, warn, report } = drawing;
+  const { source, flags, plan, views, subject, metresPerUnit, method, warn, report } = drawing;
   const { clip, normalization } = subject;
   const writers = writersFor(drawing);
   const wantsAmodal = (flags.amodal ?? flags.bop) !== undefined;
@@ -62,7 +54,7 @@ export async function* drawFiles(drawing: Drawing): AsyncGenerator<OutputFile> {
     for (const { name, cameraFor, posed, ...shot } of shotsOf(subject, flags, views, metresPerUnit)) {
       const { pose, renderer, transforms } = await stage.at(view);
       const { scene = pose, listed, ...placing } = posed ?? {};
-      const options = { ...lookOf(flags, view, mask), ...shot, transforms, ...placing, camera: cameraFor(scene) };
+      const options = { ...lookOf(drawing, view), ...shot, transforms, ...placing, camera: cameraFor(scene) };
       const drawn = { ...(await renderer.render({ ...options, outputs: [...needs] })), scene, listed, normalization };
       const amodal = wantsAmodal
         ? await amodalMasks(renderer, drawn, { ...options, beyond: Boolean(flags.bop) })

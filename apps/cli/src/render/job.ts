@@ -2,6 +2,7 @@
 
 import type { Method } from '@zb/geometry';
 import type { FileAccess } from '@zb/io/node';
+import type { FrameOptions } from '@zb/render';
 import type { Device } from '@zb/runtime';
 import type { Mask } from '@zb/stencil';
 import { chooseMethod } from '../methods';
@@ -9,6 +10,7 @@ import type { Output } from '../output/guard';
 import { fileIdentity } from '../same-file';
 import type { RenderFlags } from './flags';
 import { drawFiles } from './frames';
+import { environmentPath, loadEnvironment } from './light';
 import { loadMask } from './mask';
 import { countsViews } from './motion';
 import {
@@ -30,6 +32,8 @@ export interface Setup {
   readonly flags: RenderFlags;
   readonly method: Method;
   readonly mask?: Mask;
+  /** One object for all the models, so that it is prefiltered once. */
+  readonly environment: FrameOptions['environment'];
   readonly views: ViewSurvey;
   readonly warnings: readonly string[];
 }
@@ -59,7 +63,8 @@ export async function setUp(flags: RenderFlags, access: FileAccess = {}): Promis
   const method = await chooseMethod(flags);
   const views = await surveyViews(flags, access);
   const mask = flags.mask === undefined ? undefined : await loadMask(flags.mask, views.sizes, access);
-  return { flags, method, mask, views, warnings: [...views.warnings, ...checkSavedCameras(flags, views)] };
+  const environment = await loadEnvironment(flags, access);
+  return { flags, method, mask, environment, views, warnings: [...views.warnings, ...checkSavedCameras(flags, views)] };
 }
 
 export async function renderModel(source: string, setup: Setup, options: JobOptions): Promise<JobResult> {
@@ -94,6 +99,8 @@ function inputsOf(source: string, { flags, views }: Setup, sideFiles: readonly s
   const inputs = new Map(sideFiles.map((path) => [fileIdentity(path), 'used by the model']));
   inputs.set(fileIdentity(source), 'the model');
   if (flags.mask !== undefined) inputs.set(fileIdentity(flags.mask), 'the mask');
+  const environment = environmentPath(flags);
+  if (environment !== undefined) inputs.set(fileIdentity(environment), 'the environment');
   for (const path of views.file?.files ?? []) inputs.set(fileIdentity(path), 'read by --cameras');
   return inputs;
 }

@@ -10,7 +10,7 @@ import {
   type CameraOptions,
   type Scene,
 } from '@zb/geometry';
-import { withoutHidden } from '@zb/geometry/internal';
+import { hiddenInstances, withoutHidden } from '@zb/geometry/internal';
 import type { Mat4 } from '@zb/math';
 import type { Size } from '../values';
 import { cameraOptions } from '../view-flags';
@@ -48,7 +48,7 @@ export function* shotsOf(
     return;
   }
   const aspect = size.width / size.height;
-  const whole = clip?.swept ?? scene;
+  const whole = clip?.swept ?? withoutHidden(scene, hiddenInstances(scene, flags));
   let cameras = clip?.times.map(() => options) ?? [options];
   if (turntable) cameras = turntableCameras(whole, aspect, turntable, options);
   if (sphere) cameras = sphereCameras(whole, aspect, sphere, options);
