@@ -1,5 +1,6 @@
 import { ZbError, type Mesh, type Scene } from '@zb/geometry';
 import { transformPoint } from '@zb/math';
+import { zipSync } from 'fflate';
 import { readModel, type Model } from '../src';
 
 export type Contents = string | Uint8Array;
@@ -68,4 +69,9 @@ export function resolverOf(files: Record<string, Contents>) {
     return Object.hasOwn(files, path) ? toBytes(files[path]) : undefined;
   };
   return { resolve, asked };
+}
+
+export function zipOf(files: Record<string, Contents>, level: 0 | 6 = 6): Uint8Array {
+  const entries = Object.entries(files).map(([name, contents]) => [name, toBytes(contents)]);
+  return zipSync(Object.fromEntries(entries), { level, mtime: '2020-01-01' });
 }

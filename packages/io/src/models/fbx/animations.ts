@@ -4,17 +4,27 @@ import {
   evaluateCurve,
   evaluateLayeredChannel,
   extractAnimations,
+  extractBlendShapes,
   type FBXAnimationStackData,
   type FBXBlendShapeChannelData,
   type FBXCurveNodeData,
 } from '@zb/vendor/fbx';
 import type { SceneBuilder } from '../graph/builder';
 import { BEFORE_STEP } from '../graph/clip';
-import type { FbxFile } from './file';
+import { numbersIn, type FbxFile } from './file';
 import { inheritsAsMatrix, SAVED, scaleOf, turningPose, type Channels, type Model } from './nodes';
 
 /** The channels of a mesh's blend shapes, by the node that holds their weights. */
 export type Morphs = ReadonlyMap<number, readonly FBXBlendShapeChannelData[]>;
+
+/** Babylon misses a saved weight that is a record of the channel's, and not a property. */
+export function blendShapesOf({ objects }: FbxFile): { geometryId: number; channels: FBXBlendShapeChannelData[] }[] {
+  const saved = (id: number): number => numbersIn(objects.objects.get(id), 'DeformPercent')?.[0] || 0;
+  return extractBlendShapes(objects).map(({ geometryId, channels }) => ({
+    geometryId,
+    channels: channels.map((channel) => ({ ...channel, deformPercent: channel.deformPercent || saved(channel.id) })),
+  }));
+}
 
 /** A channel passes through its shapes in turn, each whole at its own percentage. */
 export function shapeWeights({ shapes, fullWeights }: FBXBlendShapeChannelData, percent: number): number[] {

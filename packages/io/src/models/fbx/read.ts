@@ -3,7 +3,7 @@
 import type { Scene } from '@zb/geometry';
 import { runSteps, type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
-import { extractBlendShapes, type FBXBlendShapeChannelData } from '@zb/vendor/fbx';
+import type { FBXBlendShapeChannelData } from '@zb/vendor/fbx';
 import { quote } from '../../quote';
 import { SceneBuilder } from '../graph/builder';
 import { guarded } from '../graph/guard';
@@ -11,7 +11,7 @@ import type { Piece } from '../graph/polygons';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';
 import type { TextureLoader } from '../textures/loader';
-import { addAnimations, shapeWeights, type Morphs } from './animations';
+import { addAnimations, blendShapesOf, shapeWeights, type Morphs } from './animations';
 import { BinaryParser } from './binary';
 import { FbxFile, kindOf, type FbxObject } from './file';
 import { meshOf, nurbsOf, skinOf, uvSetsOf } from './geometry';
@@ -60,7 +60,7 @@ function* placeMeshes(file: FbxFile, builder: SceneBuilder, models: ReadonlyMap<
   const meshes = new Map<string, Piece[]>();
   const morphs = new Map<number, FBXBlendShapeChannelData[]>();
   const channelsOf = new Map<number, FBXBlendShapeChannelData[]>();
-  for (const { geometryId, channels } of extractBlendShapes(file.objects))
+  for (const { geometryId, channels } of blendShapesOf(file))
     channelsOf.set(geometryId, [...(channelsOf.get(geometryId) ?? []), ...channels]);
 
   // A file may hide all that it has, which is then still what its user wants to see.
