@@ -724,6 +724,28 @@ importers:
         specifier: workspace:^
         version: link:../math
 
+  packages/thumbnail:
+    dependencies:
+      '@zb/geometry':
+        specifier: workspace:^
+        version: link:../geometry
+      '@zb/io':
+        specifier: workspace:^
+        version: link:../io
+      '@zb/render':
+        specifier: workspace:^
+        version: link:../render
+      color-string:
+        specifier: ^2.1.0
+        version: 2.1.4
+    devDependencies:
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
+
   packages/vendor:
     devDependencies:
       '@babylonjs/loaders':
@@ -922,6 +944,9 @@ importers:
       '@zb/stencil':
         specifier: workspace:^
         version: link:../../packages/stencil
+      '@zb/thumbnail':
+        specifier: workspace:^
+        version: link:../../packages/thumbnail
       '@zb/warnock':
         specifier: workspace:^
         version: link:../../packages/warnock

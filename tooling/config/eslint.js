@@ -24,6 +24,7 @@ const IMPORTS = {
   io: ['vendor', 'geometry'],
   render: ['geometry', 'runtime', 'depth-buffer', 'stencil', 'a-buffer', 'shading'],
   dataset: ['geometry', 'render', 'shading', 'io'],
+  thumbnail: ['geometry', 'io', 'render'],
   'hsr-compare': [
     'geometry',
     'depth-buffer',

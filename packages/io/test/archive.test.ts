@@ -14,9 +14,17 @@ const nameIn = async (files, entry?) => (await readZip(files, { entry })).scene.
 
 describe('choosing the model', () => {
   it.each([
-    ['in a subfolder, past what macOS adds', { '__MACOSX/a/._b.obj': 'x', 'a/._c.obj': 'x', 'a/b/M.OBJ': named('it'), 'a.txt': '' }, 'it'],
+    [
+      'in a subfolder, past what macOS adds',
+      { '__MACOSX/a/._b.obj': 'x', 'a/._c.obj': 'x', 'a/b/M.OBJ': named('it'), 'a.txt': '' },
+      'it',
+    ],
     ['in its best format', { 'stl/Boat.stl': STL, 'boat_obj.obj': named('no'), 'fbx/boat.fbx': FBX }, 'sail'],
-    ['that a manifest names', { 'manifest.xml': '<dae_root>./b%201.dae#scene</dae_root>', 'a.dae': 'x', 'b 1.dae': collada() }, 'a'],
+    [
+      'that a manifest names',
+      { 'manifest.xml': '<dae_root>./b%201.dae#scene</dae_root>', 'a.dae': 'x', 'b 1.dae': collada() },
+      'a',
+    ],
     ['in the one archive that it holds', { 'source/inner.zip': zipOf({ 'm.obj': named('it') }) }, 'it'],
   ])('finds it %s', async (_, files, name) => {
     expect(await nameIn(files)).toBe(name);
@@ -24,7 +32,9 @@ describe('choosing the model', () => {
 
   it('lists several, and takes the one that is named', async () => {
     const files = { 'a/m.obj': named('a'), 'b/m.obj': named('b'), 'b/n.obj': named('n') };
-    expect(await failure(readZip(files))).toBe('invalid-option: a.zip: the archive holds 3 models. Name one as the entry (--entry): "a/m.obj", "b/m.obj", "b/n.obj".');
+    expect(await failure(readZip(files))).toBe(
+      'invalid-option: a.zip: the archive holds 3 models. Name one as the entry (--entry): "a/m.obj", "b/m.obj", "b/n.obj".',
+    );
     expect([await nameIn(files, 'B\\M.obj'), await nameIn(files, 'n.obj')]).toEqual(['b', 'n']);
     expect(await failure(nameIn(files, 'm.obj'))).toContain('has 2 models called "m.obj"');
     expect(await failure(nameIn(files, 'x.obj'))).toContain('has no models called "x.obj"');
@@ -32,7 +42,8 @@ describe('choosing the model', () => {
   });
 
   it('is told by its contents, and as .zae', async () => {
-    for (const name of ['upload', 'a.ZAE']) expect((await read(name, zipOf({ 'a.dae': collada() }))).scene.instances).toHaveLength(1);
+    for (const name of ['upload', 'a.ZAE'])
+      expect((await read(name, zipOf({ 'a.dae': collada() }))).scene.instances).toHaveLength(1);
   });
 });
 
@@ -69,7 +80,12 @@ describe('bad archives', () => {
     expect(await failure(read('a.zip', bytes))).toMatch(message);
   });
 
-  it.each([[{ 'm.obj': OBJ + ' '.repeat(2e5) }], [{ 'm.fbx': FBX, 't.png': new Uint8Array(2e5) }]])('counts what it unpacks, case %#', async (files) => {
-    expect(await failure(readZip(files, { limits: { unpackedBytes: 1e5 } }))).toMatch(/^limit-exceeded: .*unpackedBytes limit/);
-  });
+  it.each([[{ 'm.obj': OBJ + ' '.repeat(2e5) }], [{ 'm.fbx': FBX, 't.png': new Uint8Array(2e5) }]])(
+    'counts what it unpacks, case %#',
+    async (files) => {
+      expect(await failure(readZip(files, { limits: { unpackedBytes: 1e5 } }))).toMatch(
+        /^limit-exceeded: .*unpackedBytes limit/,
+      );
+    },
+  );
 });

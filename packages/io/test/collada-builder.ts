@@ -4,7 +4,8 @@ export function source(id, values, stride = 1) {
     <technique_common><accessor stride="${stride}"/></technique_common></source>`;
 }
 
-export const input = (semantic, id, offset = 0, set = 0) => `<input semantic="${semantic}" source="#${id}" offset="${offset}" set="${set}"/>`;
+export const input = (semantic, id, offset = 0, set = 0) =>
+  `<input semantic="${semantic}" source="#${id}" offset="${offset}" set="${set}"/>`;
 
 export const VERTEX = input('VERTEX', 'vertices');
 export const TRIANGLE = `<triangles material="m">${VERTEX}${input('TEXCOORD', 'uv', 1)}<p>0 0 1 1 2 2</p></triangles>`;
@@ -17,7 +18,8 @@ export function geometry(primitives = TRIANGLE, points = [0, 0, 0, 1, 0, 0, 0, 1
   </mesh></geometry></library_geometries>`;
 }
 
-export const BOUND = '<bind_material><technique_common><instance_material symbol="m" target="#paint"/></technique_common></bind_material>';
+export const BOUND =
+  '<bind_material><technique_common><instance_material symbol="m" target="#paint"/></technique_common></bind_material>';
 export const INSTANCE = `<instance_geometry url="#shape">${BOUND}</instance_geometry>`;
 
 export function material(slots, image = 'maps/t%201.png') {
@@ -33,8 +35,12 @@ export function material(slots, image = 'maps/t%201.png') {
 export function animation(target, times, values, interpolation = 'LINEAR', tangents = {}) {
   const sources = { INPUT: times, OUTPUT: values, INTERPOLATION: times.map(() => interpolation), ...tangents };
   return `<library_animations><animation id="motion">
-    ${Object.entries(sources).map(([name, list]) => source(name, list)).join('')}
-    <sampler id="curve">${Object.keys(sources).map((name) => input(name, name)).join('')}</sampler>
+    ${Object.entries(sources)
+      .map(([name, list]) => source(name, list))
+      .join('')}
+    <sampler id="curve">${Object.keys(sources)
+      .map((name) => input(name, name))
+      .join('')}</sampler>
     <channel source="#curve" target="${target}"/>
   </animation></library_animations>`;
 }
@@ -60,7 +66,10 @@ const SKIN = `<library_controllers><controller id="skin"><skin source="#shape">
 
 /** A textured triangle, whose third corner follows a joint that rises by 2 in the clip's one second. */
 export const FULL_COLLADA = collada(
-  geometry() + SKIN + material('<diffuse><texture texture="sampler" texcoord="UV"/></diffuse>') + animation('Top/move.Y', [0, 1], [1, 3]),
+  geometry() +
+    SKIN +
+    material('<diffuse><texture texture="sampler" texcoord="UV"/></diffuse>') +
+    animation('Top/move.Y', [0, 1], [1, 3]),
   `<node name="sail"><instance_controller url="#skin"><skeleton>#Mast</skeleton>${BOUND}</instance_controller></node>
   <node id="Mast" sid="mast"><translate>5 0 0</translate><node id="Top" sid="top"><translate sid="move">0 1 0</translate></node></node>`,
   '<unit meter="0.0254"/><up_axis>Z_UP</up_axis>',

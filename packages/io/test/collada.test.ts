@@ -1,6 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { readModel } from '../src';
-import { animation, collada, FULL_COLLADA, geometry, input, INSTANCE, material, source, VERTEX } from './collada-builder';
+import {
+  animation,
+  collada,
+  FULL_COLLADA,
+  geometry,
+  input,
+  INSTANCE,
+  material,
+  source,
+  VERTEX,
+} from './collada-builder';
 import { swatch, texel } from './pictures';
 import { cornersAt, placedUvs } from './posed';
 import { failure, MID_GREY, read, resolverOf, signedAreas, toBytes } from './support';
@@ -12,12 +22,23 @@ const placed = (transforms) => `<node id="a">${transforms}${INSTANCE}</node>`;
 it.each([
   ['as it is', FULL_COLLADA],
   ['with CRLF', FULL_COLLADA.replaceAll('\n', '\r\n')],
-  ['with decimal commas', FULL_COLLADA.replace('0.0254', '0,0254').replace('0 0 0 1 0 0 0 1 0', '0 0 0 1,0 0 0 0 1,0 0')],
+  [
+    'with decimal commas',
+    FULL_COLLADA.replace('0.0254', '0,0254').replace('0 0 0 1 0 0 0 1 0', '0 0 0 1,0 0 0 0 1,0 0'),
+  ],
   ['as UTF-16', Buffer.from(`\ufeff${FULL_COLLADA}`, 'utf16le')],
 ])('gives the unit, up, names, texture, skin and clip, %s', async (_, contents) => {
-  const { scene, warnings } = await readModel(toBytes(contents), { name: 'a.DAE', ...resolverOf({ 'maps/t 1.png': RED }) });
+  const { scene, warnings } = await readModel(toBytes(contents), {
+    name: 'a.DAE',
+    ...resolverOf({ 'maps/t 1.png': RED }),
+  });
   expect(warnings).toEqual([]);
-  expect(scene).toMatchObject({ up: [0, 0, 1], metresPerUnit: 0.0254, objects: [{ name: 'sail' }], animations: [{ seconds: 1 }] });
+  expect(scene).toMatchObject({
+    up: [0, 0, 1],
+    metresPerUnit: 0.0254,
+    objects: [{ name: 'sail' }],
+    animations: [{ seconds: 1 }],
+  });
   expect([cornersAt(scene), cornersAt(scene, 0.5)]).toEqual(['5,0,0 6,0,0 5,1,0', '5,0,0 6,0,0 5,2,0']);
   expect(placedUvs(scene.instances[0])).toBe('0,1 1,1 0,0');
   expect(scene.instances[0].material.colorMap.wrapU).toBe('clamp');
@@ -40,8 +61,13 @@ describe('geometry', () => {
   });
 
   it('reads lines', async () => {
-    const { instances } = await sceneOf(geometry(`<lines>${VERTEX}<p>0 1</p></lines><linestrips>${VERTEX}<p>0 1 2</p></linestrips>`));
-    expect(instances.map(({ mesh }) => [...mesh.lines])).toEqual([[0, 1], [0, 1, 1, 2]]);
+    const { instances } = await sceneOf(
+      geometry(`<lines>${VERTEX}<p>0 1</p></lines><linestrips>${VERTEX}<p>0 1 2</p></linestrips>`),
+    );
+    expect(instances.map(({ mesh }) => [...mesh.lines])).toEqual([
+      [0, 1],
+      [0, 1, 1, 2],
+    ]);
   });
 
   it.each([
@@ -54,8 +80,13 @@ describe('geometry', () => {
   });
 
   it('shares the mesh of a node that is placed twice', async () => {
-    const nodes = [1, 2].map((x) => `<node name="n${x}"><translate>${x} 0 0</translate><instance_node url="#part"/></node>`);
-    const scene = await sceneOf(`${geometry()}<library_nodes><node id="part">${INSTANCE}</node></library_nodes>`, nodes.join(''));
+    const nodes = [1, 2].map(
+      (x) => `<node name="n${x}"><translate>${x} 0 0</translate><instance_node url="#part"/></node>`,
+    );
+    const scene = await sceneOf(
+      `${geometry()}<library_nodes><node id="part">${INSTANCE}</node></library_nodes>`,
+      nodes.join(''),
+    );
     expect(cornersAt(scene)).toBe('1,0,0 2,0,0 1,1,0 2,0,0 3,0,0 2,1,0');
     expect(scene.instances[1].mesh).toBe(scene.instances[0].mesh);
   });
@@ -63,7 +94,8 @@ describe('geometry', () => {
   it('morphs by the stated weight, and by its curve', async () => {
     const morph = `<library_controllers><controller id="morph"><morph source="#shape">${source('shapes', ['bent'])}${source('amounts', [0.25])}
       <targets>${input('MORPH_TARGET', 'shapes')}${input('MORPH_WEIGHT', 'amounts')}</targets></morph></controller></library_controllers>`;
-    const libraries = geometry() + geometry('', [0, 0, 0, 1, 0, 4, 0, 1, 0], 'bent') + morph + animation('amounts(0)', [0, 1], [0, 1]);
+    const libraries =
+      geometry() + geometry('', [0, 0, 0, 1, 0, 4, 0, 1, 0], 'bent') + morph + animation('amounts(0)', [0, 1], [0, 1]);
     const scene = await sceneOf(libraries, '<node><instance_controller url="#morph"/></node>');
     expect([cornersAt(scene), cornersAt(scene, 0.5)]).toEqual(['0,0,0 1,0,1 0,1,0', '0,0,0 1,0,2 0,1,0']);
   });
@@ -83,7 +115,8 @@ describe('animations', () => {
   });
 
   it('cuts clips out of the timeline', async () => {
-    const clip = '<library_animation_clips><animation_clip name="late" start="1" end="2"><instance_animation url="#motion"/></animation_clip></library_animation_clips>';
+    const clip =
+      '<library_animation_clips><animation_clip name="late" start="1" end="2"><instance_animation url="#motion"/></animation_clip></library_animation_clips>';
     const scene = await sceneOf(geometry() + animation('a/t.Z', [0, 2], [0, 8]) + clip, STEPS);
     expect(scene.animations).toMatchObject([{ name: 'late', seconds: 1 }]);
     expect(cornersAt(scene, 0.5)).toBe('0,0,6 1,0,6 0,1,6');
@@ -91,7 +124,8 @@ describe('animations', () => {
 });
 
 describe('materials', () => {
-  const materialOf = async (slots, asset?) => (await sceneOf(geometry() + material(slots), undefined, asset)).instances[0].material;
+  const materialOf = async (slots, asset?) =>
+    (await sceneOf(geometry() + material(slots), undefined, asset)).instances[0].material;
   const GREY = `<diffuse><color>${128 / 255} 0 0 1</color></diffuse>`;
   const tool = (name) => `<contributor><authoring_tool>${name}</authoring_tool></contributor>`;
 
@@ -121,7 +155,10 @@ describe('materials', () => {
 });
 
 describe('bad files', () => {
-  const doubling = Array.from({ length: 40 }, (_, i) => `<node id="n${i}">${`<instance_node url="#n${i + 1}"/>`.repeat(2)}</node>`);
+  const doubling = Array.from(
+    { length: 40 },
+    (_, i) => `<node id="n${i}">${`<instance_node url="#n${i + 1}"/>`.repeat(2)}</node>`,
+  );
 
   it.each([
     [collada(geometry(), ''), 'empty-scene: a.dae, scene'],
@@ -132,9 +169,20 @@ describe('bad files', () => {
     [collada().replace('1 1 2 2', '1 1 2'), '5 indices do not make whole triangles'],
     [collada().replace('0 0 0 1', '0 0 zero 1'), 'line 5: expected a number, but found "zero"'],
     [collada().replace('</mesh>', ''), 'the XML is not well formed'],
-    [collada().replace('<COLLADA', '<!DOCTYPE a [<!ENTITY e SYSTEM "t.txt">]><COLLADA').replace('<asset>', '<asset>&e;'), 'undefined entity'],
+    [
+      collada()
+        .replace('<COLLADA', '<!DOCTYPE a [<!ENTITY e SYSTEM "t.txt">]><COLLADA')
+        .replace('<asset>', '<asset>&e;'),
+      'undefined entity',
+    ],
     ['<html></html>', 'this is XML that starts with "html", not COLLADA'],
-    [collada(`${geometry()}<library_nodes>${doubling.join('')}<node id="n40"/></library_nodes>`, '<node><instance_node url="#n0"/></node>'), 'past the instances limit'],
+    [
+      collada(
+        `${geometry()}<library_nodes>${doubling.join('')}<node id="n40"/></library_nodes>`,
+        '<node><instance_node url="#n0"/></node>',
+      ),
+      'past the instances limit',
+    ],
   ])('refuses case %#', async (text, message) => {
     expect(await failure(readModel(toBytes(text), { name: 'a.dae', limits: { instances: 1000 } }))).toContain(message);
   });

@@ -17,7 +17,9 @@ export function layer(kind, mapping, arrays, name = '') {
     record('Name', [name]),
     record('MappingInformationType', [mapping]),
     record('ReferenceInformationType', [isIndexed ? 'IndexToDirect' : 'Direct']),
-    ...Object.entries(arrays).map(([key, values]) => record(key, [/Index|Materials/.test(key) ? Int32Array.from(values) : Float64Array.from(values)])),
+    ...Object.entries(arrays).map(([key, values]) =>
+      record(key, [/Index|Materials/.test(key) ? Int32Array.from(values) : Float64Array.from(values)]),
+    ),
   );
 }
 
@@ -51,7 +53,10 @@ export class Fbx {
   /** By default, the triangle of (0, 0, 0), (1, 0, 0) and (0, 1, 0). */
   geometry(model, layers = [], points = [0, 0, 0, 1, 0, 0, 0, 1, 0], faces = [[0, 1, 2]]) {
     const corners = faces.flatMap((face) => face.with(-1, ~face.at(-1)));
-    const arrays = [record('Vertices', [Float64Array.from(points)]), record('PolygonVertexIndex', [Int32Array.from(corners)])];
+    const arrays = [
+      record('Vertices', [Float64Array.from(points)]),
+      record('PolygonVertexIndex', [Int32Array.from(corners)]),
+    ];
     return this.add('Geometry', '', 'Mesh', [...arrays, ...layers], model);
   }
 
@@ -60,12 +65,24 @@ export class Fbx {
   }
 
   texture(material, slot, path, values = {}, content?) {
-    const texture = this.add('Texture', 't', '', [record('RelativeFilename', [path]), properties(values)], material, slot);
-    if (content) this.add('Video', 'v', 'Clip', [record('RelativeFilename', [path]), record('Content', [content])], texture);
+    const texture = this.add(
+      'Texture',
+      't',
+      '',
+      [record('RelativeFilename', [path]), properties(values)],
+      material,
+      slot,
+    );
+    if (content)
+      this.add('Video', 'v', 'Clip', [record('RelativeFilename', [path]), record('Content', [content])], texture);
   }
 
   cluster(skin, bone, points, weights, transform) {
-    const arrays = [record('Indexes', [Int32Array.from(points)]), record('Weights', [Float64Array.from(weights)]), record('Transform', [Float64Array.from(transform)])];
+    const arrays = [
+      record('Indexes', [Int32Array.from(points)]),
+      record('Weights', [Float64Array.from(weights)]),
+      record('Transform', [Float64Array.from(transform)]),
+    ];
     this.connect(bone, this.add('Deformer', '', 'Cluster', arrays, skin));
   }
 
@@ -81,7 +98,14 @@ export class Fbx {
       KeyAttrDataFloat: new Float32Array(4),
       KeyAttrRefCount: Int32Array.of(keys.length),
     };
-    this.add('AnimationCurve', '', '', Object.entries(arrays).map(([key, values]) => record(key, [values])), node, channel);
+    this.add(
+      'AnimationCurve',
+      '',
+      '',
+      Object.entries(arrays).map(([key, values]) => record(key, [values])),
+      node,
+      channel,
+    );
   }
 
   records(version) {
@@ -95,23 +119,44 @@ export class Fbx {
 
   text() {
     const spell = (value) =>
-      value instanceof Uint8Array ? `, "${Buffer.from(value).toString('base64')}"`
-      : ArrayBuffer.isView(value) ? `*${value.length} {\n a: ${value.join()}\n}`
-      : value.type ? `"${value.type}::${value.name}"`
-      : typeof value === 'string' ? `"${value}"` : String(value);
-    const write = ({ name, properties, children }) => `${name}: ${properties.map(spell).join(', ')}${children.length ? ` {\n${children.map(write).join('')}}` : ''}\n`;
+      value instanceof Uint8Array
+        ? `, "${Buffer.from(value).toString('base64')}"`
+        : ArrayBuffer.isView(value)
+          ? `*${value.length} {\n a: ${value.join()}\n}`
+          : value.type
+            ? `"${value.type}::${value.name}"`
+            : typeof value === 'string'
+              ? `"${value}"`
+              : String(value);
+    const write = ({ name, properties, children }) =>
+      `${name}: ${properties.map(spell).join(', ')}${children.length ? ` {\n${children.map(write).join('')}}` : ''}\n`;
     return `; FBX 7.4.0 project file\n${this.records(7400).map(write).join('')}`;
   }
 
   binary(version = 7400) {
-    const Offsets = version >= 7500 ? (...values) => BigUint64Array.from(values, BigInt) : (...values) => Uint32Array.from(values);
+    const Offsets =
+      version >= 7500 ? (...values) => BigUint64Array.from(values, BigInt) : (...values) => Uint32Array.from(values);
     const empty = new Uint8Array(Offsets(0, 0, 0).byteLength + 1);
-    const list = (records, at) => join(...records.map((each) => { const bytes = write(each, at); at += bytes.length; return bytes; }), empty);
+    const list = (records, at) =>
+      join(
+        ...records.map((each) => {
+          const bytes = write(each, at);
+          at += bytes.length;
+          return bytes;
+        }),
+        empty,
+      );
     const write = ({ name, properties, children }, at) => {
       const own = join(...properties.map(binaryProperty));
       const start = at + empty.length + name.length + own.length;
       const below = children.length ? list(children, start) : '';
-      return join(raw(Offsets(start + below.length, properties.length, own.length)), Uint8Array.of(name.length), name, own, below);
+      return join(
+        raw(Offsets(start + below.length, properties.length, own.length)),
+        Uint8Array.of(name.length),
+        name,
+        own,
+        below,
+      );
     };
     return join('Kaydara FBX Binary  \0\x1a\0', raw(Uint32Array.of(version)), list(this.records(version), 27));
   }
@@ -125,10 +170,15 @@ function binaryProperty(value) {
   if (value instanceof Uint8Array) return join('R', counted(value));
   if (ArrayBuffer.isView(value)) {
     const isPacked = value.length > 4;
-    return join(ARRAY_CODES[value.constructor.name], raw(Uint32Array.of(value.length, +isPacked)), counted(isPacked ? zlibSync(raw(value)) : raw(value)));
+    return join(
+      ARRAY_CODES[value.constructor.name],
+      raw(Uint32Array.of(value.length, +isPacked)),
+      counted(isPacked ? zlibSync(raw(value)) : raw(value)),
+    );
   }
   if (typeof value === 'bigint') return join('L', raw(BigInt64Array.of(value)));
-  if (typeof value === 'number') return Number.isInteger(value) ? join('I', raw(Int32Array.of(value))) : join('D', raw(Float64Array.of(value)));
+  if (typeof value === 'number')
+    return Number.isInteger(value) ? join('I', raw(Int32Array.of(value))) : join('D', raw(Float64Array.of(value)));
   return join('S', counted(join(value.type ? `${value.name}\0\x01${value.type}` : value)));
 }
 
@@ -142,7 +192,21 @@ export function fullFbx(image?) {
   ]);
   fbx.texture(fbx.material(model, { DiffuseColor: [0.5, 0.5, 0.5] }), 'DiffuseColor', 'maps\\t.png', {}, image);
   const bone = fbx.model('bone', { 'Lcl Translation': [5, 1, 0] }, 0n, 'LimbNode');
-  fbx.cluster(fbx.add('Deformer', '', 'Skin', [], geometry), bone, [2], [1], [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1]);
-  fbx.animate('hoist', bone, ['T', 'Lcl Translation', 'd|Y'], [[0, 1], [1, 3]]);
+  fbx.cluster(
+    fbx.add('Deformer', '', 'Skin', [], geometry),
+    bone,
+    [2],
+    [1],
+    [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1],
+  );
+  fbx.animate(
+    'hoist',
+    bone,
+    ['T', 'Lcl Translation', 'd|Y'],
+    [
+      [0, 1],
+      [1, 3],
+    ],
+  );
   return fbx;
 }

@@ -18,7 +18,12 @@ describe.each([
   it('gives the unit, up, names, texture, skin and clip, with or without an extension', async () => {
     const { scene, warnings } = await read('upload', write(fullFbx(RED)));
     expect(warnings).toEqual([]);
-    expect(scene).toMatchObject({ up: [0, 0, 1], metresPerUnit: 0.0254, objects: [{ name: 'sail' }], animations: [{ name: 'hoist', seconds: 1 }] });
+    expect(scene).toMatchObject({
+      up: [0, 0, 1],
+      metresPerUnit: 0.0254,
+      objects: [{ name: 'sail' }],
+      animations: [{ name: 'hoist', seconds: 1 }],
+    });
     expect(cornersAt(scene)).toBe('5,0,0 6,0,0 5,1,0');
     expect(placedUvs(scene.instances[0])).toBe('0,1 1,1 0,0');
     expect(scene.instances[0].material.color).toEqual([1, 1, 1]);
@@ -28,14 +33,19 @@ describe.each([
   });
 
   it('finds a side texture whose path has backslashes', async () => {
-    const { scene } = await readModel(toBytes(write(fullFbx())), { name: 'a.FBX', ...resolverOf({ 'maps/t.png': RED }) });
+    const { scene } = await readModel(toBytes(write(fullFbx())), {
+      name: 'a.FBX',
+      ...resolverOf({ 'maps/t.png': RED }),
+    });
     expect(texel(scene.instances[0].material.colorMap.image)).toEqual([255, 0, 0, 255]);
   });
 
   it('refuses the file wherever it is cut', async () => {
     const whole = toBytes(write(fullFbx(RED)));
     for (let length = 40; length < whole.length - 3; length += 53) {
-      expect(await failure(read('a.fbx', whole.subarray(0, length))), `${length}`).toMatch(/^(truncated|malformed)-file: a\.fbx, /);
+      expect(await failure(read('a.fbx', whole.subarray(0, length))), `${length}`).toMatch(
+        /^(truncated|malformed)-file: a\.fbx, /,
+      );
     }
   });
 });
@@ -69,7 +79,15 @@ describe('transforms', () => {
     const fbx = new Fbx();
     const model = fbx.model('a');
     fbx.geometry(model);
-    fbx.animate('spin', model, ['R', 'Lcl Rotation', 'd|Z'], [[1, 0], [3, 360]]);
+    fbx.animate(
+      'spin',
+      model,
+      ['R', 'Lcl Rotation', 'd|Z'],
+      [
+        [1, 0],
+        [3, 360],
+      ],
+    );
     const scene = await sceneOf(fbx);
     expect(scene.animations[0].seconds).toBe(2);
     expect(cornersAt(scene, 0.5)).toBe('0,0,0 0,1,0 -1,0,0');
@@ -81,12 +99,23 @@ describe('meshes', () => {
     const fbx = new Fbx();
     const [a, b] = [fbx.model('a'), fbx.model('b')];
     const points = [0, 0, 0, 2, 0, 0, 2, 2, 0, 1, 0.5, 0, 0, 2, 0];
-    fbx.connect(fbx.geometry(a, [layer('Material', 'ByPolygon', { Materials: [1, 0] })], points, [[0, 1, 2, 3, 4], [3, 2, 4]]), b);
+    fbx.connect(
+      fbx.geometry(a, [layer('Material', 'ByPolygon', { Materials: [1, 0] })], points, [
+        [0, 1, 2, 3, 4],
+        [3, 2, 4],
+      ]),
+      b,
+    );
     fbx.material(a, { DiffuseColor: [128 / 255, 0, 0] });
     fbx.material(a, { DiffuseColor: [0, 1, 0], TransparencyFactor: 0.25 });
     const scene = await sceneOf(fbx);
     expect(Math.min(...signedAreas(scene))).toBeGreaterThan(0);
-    expect(scene.instances.map(({ mesh, object }) => [object, mesh.indices.length / 3])).toEqual([[1, 1], [1, 3], [2, 1], [2, 3]]);
+    expect(scene.instances.map(({ mesh, object }) => [object, mesh.indices.length / 3])).toEqual([
+      [1, 1],
+      [1, 3],
+      [2, 1],
+      [2, 3],
+    ]);
     expect(scene.instances[2].mesh).toBe(scene.instances[0].mesh);
     expect(scene.instances[0].material.color[0]).toBeCloseTo(MID_GREY, 4);
     expect(scene.instances[1].material).toMatchObject({ color: [0, 1, 0], alpha: 0.75, alphaMode: 'blend' });
@@ -94,15 +123,26 @@ describe('meshes', () => {
 
   it('reads the colours of vertices', async () => {
     const fbx = new Fbx();
-    fbx.geometry(fbx.model('a'), [layer('Color', 'ByVertice', { Colors: [1, 0, 0, 1, 0, 128 / 255, 0, 1], ColorIndex: [1, 0, 0] })]);
+    fbx.geometry(fbx.model('a'), [
+      layer('Color', 'ByVertice', { Colors: [1, 0, 0, 1, 0, 128 / 255, 0, 1], ColorIndex: [1, 0, 0] }),
+    ]);
     const [{ mesh }] = (await sceneOf(fbx)).instances;
-    expect(rounded(perCorner(mesh, mesh.colors))).toEqual([[0, MID_GREY, 0], [1, 0, 0], [1, 0, 0]]);
+    expect(rounded(perCorner(mesh, mesh.colors))).toEqual([
+      [0, MID_GREY, 0],
+      [1, 0, 0],
+      [1, 0, 0],
+    ]);
   });
 
   it('leaves out hidden models and the coarser levels of detail', async () => {
     const fbx = new Fbx();
     const levels = fbx.model('levels', {}, 0n, 'LodGroup');
-    for (const model of [fbx.model('fine', {}, levels), fbx.model('coarse', {}, levels), fbx.model('hidden', { Visibility: 0 })]) fbx.geometry(model);
+    for (const model of [
+      fbx.model('fine', {}, levels),
+      fbx.model('coarse', {}, levels),
+      fbx.model('hidden', { Visibility: 0 }),
+    ])
+      fbx.geometry(model);
     expect((await sceneOf(fbx)).objects).toEqual([{ name: 'fine' }]);
   });
 
@@ -110,8 +150,22 @@ describe('meshes', () => {
     const fbx = new Fbx();
     const blend = fbx.add('Deformer', '', 'BlendShape', [], fbx.geometry(fbx.model('a')));
     const channel = fbx.add('Deformer', 'smile', 'BlendShapeChannel', [record('DeformPercent', [25])], blend);
-    fbx.add('Geometry', '', 'Shape', [record('Indexes', [Int32Array.of(1)]), record('Vertices', [Float64Array.of(0, 0, 4)])], channel);
-    fbx.animate('grin', channel, ['DeformPercent', 'DeformPercent', 'd|DeformPercent'], [[0, 0], [1, 100]]);
+    fbx.add(
+      'Geometry',
+      '',
+      'Shape',
+      [record('Indexes', [Int32Array.of(1)]), record('Vertices', [Float64Array.of(0, 0, 4)])],
+      channel,
+    );
+    fbx.animate(
+      'grin',
+      channel,
+      ['DeformPercent', 'DeformPercent', 'd|DeformPercent'],
+      [
+        [0, 0],
+        [1, 100],
+      ],
+    );
     const scene = await sceneOf(fbx);
     expect([cornersAt(scene), cornersAt(scene, 0.5)]).toEqual(['0,0,0 1,0,1 0,1,0', '0,0,0 1,0,2 0,1,0']);
   });
@@ -140,8 +194,17 @@ describe('materials', () => {
   it("uses a texture's own set of coordinates, scale and offset", async () => {
     const fbx = new Fbx();
     const model = fbx.model('a');
-    fbx.geometry(model, [layer('UV', 'AllSame', { UV: [9, 9] }, 'first'), layer('UV', 'ByVertice', { UV: [0, 0, 1, 0, 0, 1] }, 'second')]);
-    fbx.texture(fbx.material(model, {}), 'DiffuseColor', 't.png', { UVSet: 'second', Scaling: [2, 3, 1], Translation: [0.5, 0.25, 0] }, RED);
+    fbx.geometry(model, [
+      layer('UV', 'AllSame', { UV: [9, 9] }, 'first'),
+      layer('UV', 'ByVertice', { UV: [0, 0, 1, 0, 0, 1] }, 'second'),
+    ]);
+    fbx.texture(
+      fbx.material(model, {}),
+      'DiffuseColor',
+      't.png',
+      { UVSet: 'second', Scaling: [2, 3, 1], Translation: [0.5, 0.25, 0] },
+      RED,
+    );
     expect(placedUvs((await sceneOf(fbx)).instances[0])).toBe('0.5,0.75 2.5,0.75 0.5,-2.25');
   });
 
@@ -150,8 +213,19 @@ describe('materials', () => {
     const model = fbx.model('a');
     fbx.geometry(model);
     const material = fbx.material(model, { DiffuseColor: [0.5, 0.5, 0.5], ShininessExponent: 25, ReflectionFactor: 1 });
-    fbx.texture(material, 'TransparencyFactor', 't.png', {}, png(2, 1, (x) => [9, 9, 9, 255 * x]));
-    expect((await sceneOf(fbx)).instances[0].material).toMatchObject({ color: [0.5, 0.5, 0.5], roughness: 0.5, metallic: 1, alphaMode: 'mask' });
+    fbx.texture(
+      material,
+      'TransparencyFactor',
+      't.png',
+      {},
+      png(2, 1, (x) => [9, 9, 9, 255 * x]),
+    );
+    expect((await sceneOf(fbx)).instances[0].material).toMatchObject({
+      color: [0.5, 0.5, 0.5],
+      roughness: 0.5,
+      metallic: 1,
+      alphaMode: 'mask',
+    });
   });
 });
 
@@ -165,10 +239,22 @@ describe('bad files', () => {
 
   it.each([
     [broken(() => {}), 'empty-scene: a.fbx, scene: it holds no surface'],
-    [broken((fbx, model) => fbx.geometry(model, [], undefined, [[0, 1, 3]])), 'malformed-file: a.fbx, object "a": vertex index 3 is out of range'],
-    [broken((fbx, model) => fbx.connect(model, fbx.model('b', {}, model))), 'malformed-file: a.fbx, connections: a model is its own ancestor'],
-    [bomb.map((byte, i) => (i > bomb.length / 2 && i < bomb.length / 2 + 9 ? 255 : byte)), 'an array does not hold the 2400000 bytes'],
-    [fullFbx().text().replace('a: 0,0,0,1,', 'a: 0,0,0,1,5,'), 'an array counts 9 numbers, but has 10. If it has decimal commas'],
+    [
+      broken((fbx, model) => fbx.geometry(model, [], undefined, [[0, 1, 3]])),
+      'malformed-file: a.fbx, object "a": vertex index 3 is out of range',
+    ],
+    [
+      broken((fbx, model) => fbx.connect(model, fbx.model('b', {}, model))),
+      'malformed-file: a.fbx, connections: a model is its own ancestor',
+    ],
+    [
+      bomb.map((byte, i) => (i > bomb.length / 2 && i < bomb.length / 2 + 9 ? 255 : byte)),
+      'an array does not hold the 2400000 bytes',
+    ],
+    [
+      fullFbx().text().replace('a: 0,0,0,1,', 'a: 0,0,0,1,5,'),
+      'an array counts 9 numbers, but has 10. If it has decimal commas',
+    ],
     ['<!doctype html>', 'this is an HTML or XML page'],
   ])('refuses case %#', async (contents, message) => {
     expect(await failure(read('a.fbx', contents))).toContain(message);
@@ -177,8 +263,18 @@ describe('bad files', () => {
   it.each([
     [{ unpackedBytes: 1e6 }, bomb],
     [{ nesting: 2 }, fullFbx().text()],
-    [{ triangles: 1 }, broken((fbx, model) => fbx.geometry(model, [], undefined, [[0, 1, 2], [0, 1, 2]]))],
+    [
+      { triangles: 1 },
+      broken((fbx, model) =>
+        fbx.geometry(model, [], undefined, [
+          [0, 1, 2],
+          [0, 1, 2],
+        ]),
+      ),
+    ],
   ])('obeys the limit %j', async (limits, contents) => {
-    expect(await failure(readModel(toBytes(contents), { name: 'a.fbx', limits }))).toMatch(new RegExp(`^limit-exceeded: .* ${Object.keys(limits)} limit`));
+    expect(await failure(readModel(toBytes(contents), { name: 'a.fbx', limits }))).toMatch(
+      new RegExp(`^limit-exceeded: .* ${Object.keys(limits)} limit`),
+    );
   });
 });

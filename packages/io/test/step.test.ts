@@ -24,7 +24,11 @@ it.each([
 it.each([
   ['cut short', tetrahedron().slice(0, -200), /^truncated-file: a\.stp, .*END-ISO/],
   ['that lacks a record', tetrahedron().replace(/#\d+=PLANE.*\n/, ''), /^malformed-file: a\.stp, data: .*damaged/],
-  ['with no shape', tetrahedron().replace(/#1=.*;\nENDSEC/s, "#1=APPLICATION_CONTEXT('');\nENDSEC"), /^(empty-scene|malformed-file): a\.stp, /],
+  [
+    'with no shape',
+    tetrahedron().replace(/#1=.*;\nENDSEC/s, "#1=APPLICATION_CONTEXT('');\nENDSEC"),
+    /^(empty-scene|malformed-file): a\.stp, /,
+  ],
   ['of another format', 'solid a', /^malformed-file: a\.stp, line 1: a STEP file must start/],
 ])('refuses a file %s', async (_, text, message) => {
   expect(await failure(read('a.stp', text))).toMatch(message);
@@ -38,5 +42,7 @@ it('obeys the limits and the signal', async () => {
 
 it('says so when the reader is not where it was said to be', async () => {
   const occt = { script: 'nowhere.js', wasm: 'nowhere.wasm' };
-  expect(await failure(readModel(toBytes(tetrahedron()), { occt }))).toMatch(/^worker-failed: model: the STEP reader could not start/);
+  expect(await failure(readModel(toBytes(tetrahedron()), { occt }))).toMatch(
+    /^worker-failed: model: the STEP reader could not start/,
+  );
 });

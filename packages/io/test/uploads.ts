@@ -23,7 +23,10 @@ async function dracoGlb(image) {
   document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
   document.createExtension(KHRDracoMeshCompression).setRequired(true);
   const dependencies = { 'draco3d.encoder': await draco.createEncoderModule() };
-  return new NodeIO().registerExtensions([KHRDracoMeshCompression]).registerDependencies(dependencies).writeBinary(document);
+  return new NodeIO()
+    .registerExtensions([KHRDracoMeshCompression])
+    .registerDependencies(dependencies)
+    .writeBinary(document);
 }
 
 /** By name: a model for each reader that loads on demand, but STEP's, with a texture of each of these encodings. */

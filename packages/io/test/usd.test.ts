@@ -6,7 +6,9 @@ import { swatch, texel } from './pictures';
 import { cornersAt, placedUvs } from './posed';
 import { failure, read, resolverOf, signedAreas, toBytes, zipOf } from './support';
 
-const [TEXT, CRATE] = ['usda', 'usdc'].map((extension) => readFileSync(new URL(`fixtures/stage.${extension}`, import.meta.url)));
+const [TEXT, CRATE] = ['usda', 'usdc'].map((extension) =>
+  readFileSync(new URL(`fixtures/stage.${extension}`, import.meta.url)),
+);
 const FILES = { 'maps/t.png': swatch(255, 0, 0, 255) };
 
 const layer = (body, metadata = '') => `#usda 1.0\n(\n${metadata}\n)\n${body}\n`;
@@ -16,7 +18,8 @@ const mesh = (name, more = '', z = 0) => `def Mesh "${name}" {
   point3f[] points = [(0, 0, ${z}), (1, 0, ${z}), (0, 1, ${z})]
   ${more}
 }`;
-const readWith = (contents, files = {}, more = {}) => readModel(toBytes(contents), { name: 'a.usd', ...resolverOf(files), ...more });
+const readWith = (contents, files = {}, more = {}) =>
+  readModel(toBytes(contents), { name: 'a.usd', ...resolverOf(files), ...more });
 
 describe.each([
   ['text', TEXT, FILES],
@@ -25,7 +28,10 @@ describe.each([
   ['a package', zipOf({ 'stage.usdc': CRATE, ...FILES }, 0), {}],
 ])('a stage as %s', async (_, contents, files) => {
   const { scene, warnings } = await readWith(contents, files, { name: 'upload' });
-  const only = (name) => ({ ...scene, instances: scene.instances.filter(({ object }) => scene.objects[object - 1].name === name) });
+  const only = (name) => ({
+    ...scene,
+    instances: scene.instances.filter(({ object }) => scene.objects[object - 1].name === name),
+  });
 
   it('has the unit, the up, the clip and what is shown', () => {
     expect(warnings).toEqual([]);
@@ -60,12 +66,21 @@ describe.each([
 
 describe('layers', () => {
   it('composes sublayers and references, each from its own folder and on its own clock', async () => {
-    const moving = 'double3 xformOp:translate.timeSamples = { 0: (0, 0, 0), 2: (0, 0, 8) }\nuniform token[] xformOpOrder = ["xformOp:translate"]';
+    const moving =
+      'double3 xformOp:translate.timeSamples = { 0: (0, 0, 0), 2: (0, 0, 8) }\nuniform token[] xformOpOrder = ["xformOp:translate"]';
     const files = {
-      'parts/base.usda': layer('def "A" (references = @./leaf.usda@ (offset = 24)) {}\ndef "B" (references = @../parts/leaf.usda@) {}'),
+      'parts/base.usda': layer(
+        'def "A" (references = @./leaf.usda@ (offset = 24)) {}\ndef "B" (references = @../parts/leaf.usda@) {}',
+      ),
       'parts/leaf.usda': layer(mesh('Leaf', moving), 'defaultPrim = "Leaf"\ntimeCodesPerSecond = 1'),
     };
-    const { scene } = await readWith(layer('over "B" (delete references = @../parts/leaf.usda@) {}', 'subLayers = [@parts/base.usda@]\nstartTimeCode = 0\nendTimeCode = 72'), files);
+    const { scene } = await readWith(
+      layer(
+        'over "B" (delete references = @../parts/leaf.usda@) {}',
+        'subLayers = [@parts/base.usda@]\nstartTimeCode = 0\nendTimeCode = 72',
+      ),
+      files,
+    );
     expect(scene).toMatchObject({ up: [0, 1, 0], metresPerUnit: 0.01, objects: [{ name: 'A' }] });
     expect(cornersAt(scene, 2)).toBe('0,0,4 1,0,4 0,1,4');
   });
@@ -73,7 +88,11 @@ describe('layers', () => {
   it('reads a package within a package, and asks for nothing outside', async () => {
     const inner = zipOf({ 'inner.usda': layer(mesh('M')) }, 0);
     const { resolve, asked } = resolverOf({ 'outside.usda': layer(mesh('M')) });
-    const packaged = (asset) => readModel(zipOf({ 'root.usda': layer(`def "A" (references = @${asset}@) {}`), '0/inner.usdz': inner }, 0), { name: 'a.usdz', resolve });
+    const packaged = (asset) =>
+      readModel(zipOf({ 'root.usda': layer(`def "A" (references = @${asset}@) {}`), '0/inner.usdz': inner }, 0), {
+        name: 'a.usdz',
+        resolve,
+      });
     expect(cornersAt((await packaged('0/inner.usdz')).scene)).toBe('0,0,0 1,0,0 0,1,0');
     expect(await failure(packaged('outside.usda'))).toMatch(/^file-access: a\.usdz, layer "outside\.usda"/);
     expect(asked).toEqual([]);
@@ -102,7 +121,10 @@ describe('geometry', () => {
       }`),
     );
     expect(signedAreas(scene)).toEqual([0.5, 0.5, 0.5]);
-    expect(scene.instances.map(({ mesh, material }) => [mesh.indices.length, material?.color])).toEqual([[3, undefined], [6, [0, 1, 0]]]);
+    expect(scene.instances.map(({ mesh, material }) => [mesh.indices.length, material?.color])).toEqual([
+      [3, undefined],
+      [6, [0, 1, 0]],
+    ]);
   });
 
   it.each([
@@ -118,14 +140,19 @@ describe('geometry', () => {
   });
 
   it('reads points, and warns of curves', async () => {
-    const { scene, warnings } = await readWith(layer('def Points "P" {\npoint3f[] points = [(0, 0, 0), (1, 2, 3)]\n}\ndef BasisCurves "C" {}'));
+    const { scene, warnings } = await readWith(
+      layer('def Points "P" {\npoint3f[] points = [(0, 0, 0), (1, 2, 3)]\n}\ndef BasisCurves "C" {}'),
+    );
     expect(summarizeScene(scene).points).toBe(2);
     expect(warnings).toEqual(['a.usd, prim "/C": prims of the type "BasisCurves" are left out.']);
   });
 });
 
 describe('bad files', () => {
-  const doubling = Array.from({ length: 40 }, (_, i) => `def "P${i}" {${['a', 'b'].map((name) => `def "${name}" (references = </P${i + 1}>) {}`).join('\n')}}`);
+  const doubling = Array.from(
+    { length: 40 },
+    (_, i) => `def "P${i}" {${['a', 'b'].map((name) => `def "${name}" (references = </P${i + 1}>) {}`).join('\n')}}`,
+  );
 
   it.each([
     [layer('def Xform "A" {}'), 'empty-scene: a.usd, scene'],
@@ -147,7 +174,9 @@ describe('bad files', () => {
   it('calls each encoding truncated when it is cut', async () => {
     for (const whole of [CRATE, zipOf({ 'stage.usdc': CRATE }, 0), toBytes(layer(mesh('M')))]) {
       for (let length = 20; length < whole.length - 3; length += 89) {
-        expect(await failure(read('a.usd', whole.subarray(0, length)))).toMatch(/^(truncated-file|malformed-file): a\.usd, /);
+        expect(await failure(read('a.usd', whole.subarray(0, length)))).toMatch(
+          /^(truncated-file|malformed-file): a\.usd, /,
+        );
       }
     }
   });

@@ -1,0 +1,90 @@
+// Which views a picture holds, by the rules of `zb render`.
+
+import {
+  createClip,
+  turntableCameras,
+  ZbError,
+  type Camera,
+  type CameraOptions,
+  type Clip,
+  type Scene,
+} from '@zb/geometry';
+import { findAnimation, hiddenInstances, poseInSteps, runSteps, withoutHidden } from '@zb/geometry/internal';
+import type { Settings } from './options';
+
+const DEFAULT_FPS = 25;
+/** How long a turntable lasts, unless its rate is given. */
+const TURN_SECONDS = 3;
+const MAX_FRAMES = 1000;
+const MAX_PIXELS = 2 ** 28;
+
+export interface Motion {
+  /** Posed, if a time was given. */
+  readonly scene: Scene;
+  readonly clip?: Clip;
+  readonly frames: number;
+  readonly fps: number;
+  cameraFor(frame: number, pose: Scene): Camera | CameraOptions;
+}
+
+function canMove({ format }: Settings): boolean {
+  return format === 'gif' || format === 'webp';
+}
+
+function playsClip(settings: Settings): boolean {
+  const { animation, time, fps, turntable } = settings;
+  if (time !== undefined) return false;
+  return animation === undefined ? fps !== undefined && turntable === undefined : canMove(settings);
+}
+
+/** Refuses what it can before the model is read. */
+export function checkMotion(settings: Settings): void {
+  const { turntable, fps, time, format } = settings;
+  if ((turntable ?? fps) === undefined) return;
+  if (!canMove(settings))
+    throw new ZbError(
+      'invalid-option',
+      `A ${format} holds one view. For turntable or fps, give the format 'gif' or 'webp'.`,
+    );
+  if (turntable === undefined && time !== undefined)
+    throw new ZbError('invalid-option', 'Give time for one pose, or fps to play the animation, not both.');
+  if (turntable === undefined) return;
+  if (!(Number.isInteger(turntable) && turntable > 0))
+    throw new ZbError('invalid-option', `turntable must be a whole number of views above 0, not ${turntable}.`);
+  checkFrames(turntable, settings);
+}
+
+function checkFrames(frames: number, { width, height }: Settings): void {
+  const most = Math.min(MAX_FRAMES, Math.floor(MAX_PIXELS / (width * height)));
+  if (frames > most)
+    throw new ZbError(
+      'limit-exceeded',
+      `${frames} frames are past the limit of ${most} for a thumbnail of ${width}x${height}. Lower fps or the size.`,
+    );
+}
+
+export async function motionOf(model: Scene, settings: Settings, warnings: string[]): Promise<Motion> {
+  const { name = 'The model', animation, time, turntable, width, height, camera } = settings;
+  const plays = playsClip(settings);
+  const isWanted = plays || (animation ?? time) !== undefined;
+  // One call may meet models that move and models that do not, so only an animation that was named must be there.
+  const isStill = animation === undefined && !model.animations?.length;
+  if (isWanted && isStill) warnings.push(`${name} has no animation, so it is drawn still.`);
+
+  const fps =
+    settings.fps ?? (plays || !turntable ? DEFAULT_FPS : Math.min(Math.max(turntable / TURN_SECONDS, 1), DEFAULT_FPS));
+  if (plays && !isStill) checkFrames(Math.ceil(findAnimation(model, animation).seconds * fps - 0.01), settings);
+  const clip = plays && !isStill ? await createClip(model, { ...settings, fps }) : undefined;
+  const scene =
+    isWanted && !isStill && !plays ? await runSteps(poseInSteps(model, { animation, time }), settings.signal) : model;
+  const whole = (): Scene => clip?.swept ?? withoutHidden(scene, hiddenInstances(scene, settings));
+  const cameras = turntable ? turntableCameras(whole(), width / height, turntable, camera) : undefined;
+  return {
+    scene,
+    clip,
+    fps,
+    frames: turntable ?? clip?.times.length ?? 1,
+    cameraFor: (frame, pose) =>
+      clip?.fitCamera(pose, width / height, cameras?.[frame] ?? camera) ?? cameras?.[frame] ?? camera,
+  };
+}
