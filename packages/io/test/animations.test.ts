@@ -67,8 +67,8 @@ describe('a GIF', () => {
     expect([shown(0) + shown(1) + shown(2) + shown(3), shown(11), shown(13)]).toEqual([8, 8, 0]);
   });
 
-  it('may be clear all over', async () => {
-    expect((await gifOf([picture(2, 1, () => [])]))[0].data.join('')).toBe('00000000');
+  it('leaves out what is faint, though that be all', async () => {
+    expect((await gifOf([picture(2, 1, () => [0, 0, 0, 20])]))[0].data.join('')).toBe('00000000');
   });
 });
 

@@ -11,6 +11,8 @@ const THRESHOLDS = Uint8Array.from([0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 
 const GRAIN_COST = 0.1;
 /** Alpha that differs by more than this from a neighbour's is at an outline, which dithering would fray. */
 const OUTLINE_STEP = 40;
+/** Anything fainter, such as the rim of a shadow, would be a wide field of lone dots. */
+const MIN_ALPHA = 28;
 const CACHE_BITS = 18;
 
 export class Ditherer {
@@ -35,7 +37,7 @@ export class Ditherer {
       if (alpha === 0) continue;
       const x = pixel % width;
       const threshold = THRESHOLDS[((((pixel - x) / width) & 3) << 2) | (x & 3)];
-      if (alpha < 255 && alpha < (this.isOutline(rgba, at, x) ? 128 : threshold)) continue;
+      if (alpha < 255 && alpha < (this.isOutline(rgba, at, x) ? 128 : Math.max(threshold, MIN_ALPHA))) continue;
 
       const color = (rgba[at] << 16) | (rgba[at + 1] << 8) | rgba[at + 2];
       const slot = Math.imul(color, 0x9e3779b1) >>> (32 - CACHE_BITS);
