@@ -62,7 +62,7 @@ export class Batch {
   indices: usize;
   positions: usize;
   normals: usize;
-  /** Three i16 for each corner, for where `normals` has none. */
+  /** As derived-normals.ts describes, for where `normals` has none. */
   derivedNormals: usize;
   colors: usize;
   alphas: usize;

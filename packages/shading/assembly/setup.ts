@@ -1,6 +1,7 @@
 // From a face id to all that is interpolated over the face.
 
 import { Camera } from './camera';
+import { derivedNormal } from './derived-normals';
 import { COLORS, Face, NORMALS, POSITIONS, TANGENTS } from './face';
 import { Placement, Point } from './placement';
 import { Geometry } from './scene';
@@ -51,7 +52,7 @@ export function setUp(geometry: Geometry, camera: Camera, placement: Placement, 
 
     let normal = batch.normals ? loadThree(batch.normals + vertex * 12) : all(0);
     if (batch.derivedNormals && !v128.any_true(f32x4.abs(normal))) {
-      normal = f32x4.convert_i32x4_s(v128.load16x4_s(batch.derivedNormals + place * 6));
+      normal = derivedNormal(batch.derivedNormals, vertex, place);
     }
     face.setCorner(NORMALS, corner, unit(placement.normal(normal)));
   }

@@ -1,5 +1,5 @@
 import { FaceIndex, type Instance, type Material, type Mesh, type Scene } from '@zb/geometry';
-import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
+import { checkSignal, inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import type { Mat4, Vec3 } from '@zb/math';
 import type { Device } from '@zb/runtime';
 import { Batch, Geometry, Job } from '../generated/structs';
@@ -41,6 +41,8 @@ export class StoredScene {
   static async create(device: Device, scene: Scene, look: Look, signal?: AbortSignal): Promise<StoredScene> {
     const stored = new StoredScene(device, scene, look);
     try {
+      // Deriving comes first, so that its working memory is given up before more is copied.
+      await stored.deriveNormals(signal);
       await runSteps(stored.store(), signal);
       for (const mipmap of stored.materials.mipmaps) await mipmap.build(stored.kernel, signal);
       return stored;
@@ -77,17 +79,20 @@ export class StoredScene {
     this.kernel.arena.free();
   }
 
+  private async deriveNormals(signal: AbortSignal | undefined): Promise<void> {
+    const { device, kernel, derivedNormals } = this;
+    for (const { mesh, material } of this.scene.instances) {
+      if (derivedNormals.has(mesh) || !this.usesNormals(mesh, this.lookOf(material), 3)) continue;
+      const isNeeded = mesh.indices.length > 0 && lacksNormals(mesh);
+      derivedNormals.set(mesh, isNeeded ? await deriveNormals(device, kernel.arena, mesh, (array) => this.retain(array), signal) : 0);
+      await checkSignal(signal);
+    }
+  }
+
   private *store(): Steps {
     const { arena, job } = this.kernel;
     const { instances, objects } = this.scene;
     const { firstIds, firstCapId } = this.faces;
-    // Deriving comes first, so that its working memory is given up before more is copied.
-    for (const { mesh, material } of instances) {
-      if (this.derivedNormals.has(mesh) || !this.usesNormals(mesh, this.lookOf(material), 3)) continue;
-      this.derivedNormals.set(mesh, mesh.indices.length && lacksNormals(mesh) ? yield* deriveNormals(mesh, arena) : 0);
-      yield;
-    }
-
     const count = instances.length;
     const batches = new Uint32Array(3 * count + 2);
     yield* inPieces(3 * count, (start, end) => {
