@@ -32,3 +32,17 @@ export async function readBytes(
   onRead?.(path, bytes, stats);
   return bytes;
 }
+
+/** A smaller file is not worth freeing early, and may lie in a buffer that Node shares. */
+const LARGE_FILE_BYTES = 2 ** 26;
+
+/**
+ * Frees a large file's bytes at once. The collector might leave them until the model has been copied again for drawing.
+ * Posting them to a closed port drops them, and Node 20 has no other way to.
+ */
+export function freeBytes({ buffer, length }: Uint8Array): void {
+  if (length < LARGE_FILE_BYTES || length !== buffer.byteLength) return;
+  const { port1 } = new MessageChannel();
+  port1.close();
+  port1.postMessage(undefined, [buffer as ArrayBuffer]);
+}

@@ -6,7 +6,7 @@ import { readModelWith, type Model, type ReadModelOptions } from '../models/read
 import { checkWithin } from './confine';
 import { decodeOnThreads } from './decode-threads';
 import { Folders, type FolderOptions } from './folders';
-import { readBytes, type FileAccess } from './read-bytes';
+import { freeBytes, readBytes, type FileAccess } from './read-bytes';
 
 export interface ReadModelFileOptions extends Omit<ReadModelOptions, 'resolve' | 'assets'>, FolderOptions {
   /** The most threads that decode textures, this one included. Default: one for each processor. */
@@ -34,6 +34,7 @@ export async function readModelFile(path: string, options: ReadModelFileOptions 
   const model = await readModelWith(bytes, { ...options, name }, folders, (images, pause) =>
     decodeOnThreads(images, pause, threads),
   );
+  if (!options.onRead) freeBytes(bytes);
   return { ...model, files: [...folders.found].sort(), missing: [...folders.missing].sort() };
 }
 

@@ -35,17 +35,12 @@ export function* readBinaryStl(source: Source): Steps<Part[]> {
   if (count === 0) return [];
   const vertices = new SharedVertices(3 * count);
   const indices = new Uint32Array(3 * count);
-  const coordinate = (at: number): number => view.getInt32(at, true);
   const spareBits = (triangle: number): number => view.getUint16(offsetOf(triangle) + SPARE_AT, true);
   const firstBits = spareBits(0);
   let isEven = true;
   yield* inPieces(count, (start, end) => {
-    for (let triangle = start; triangle < end; triangle++) {
-      for (let corner = 0, at = offsetOf(triangle) + NORMAL_BYTES; corner < 3; corner++, at += CORNER_BYTES) {
-        indices[3 * triangle + corner] = vertices.add(coordinate(at), coordinate(at + 4), coordinate(at + 8));
-      }
-      if (spareBits(triangle) !== firstBits) isEven = false;
-    }
+    vertices.add(view, offsetOf(start) + NORMAL_BYTES, TRIANGLE_BYTES, indices.subarray(3 * start, 3 * end));
+    for (let triangle = start; isEven && triangle < end; triangle++) isEven = spareBits(triangle) === firstBits;
   });
   const [name, positions] = [source.stem, vertices.positions()];
   const palette = paletteOf(source.bytes.subarray(0, TITLE_BYTES), isEven);

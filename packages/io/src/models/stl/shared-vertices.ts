@@ -4,8 +4,6 @@ const FIRST_SLOT_BITS = 16;
 /** A closed surface has a vertex for each six corners. */
 const USUAL_SHARE = 0.2;
 
-const CORNERS_BETWEEN_REVIEWS = 2 ** 16;
-
 /**
  * STL repeats a vertex for each of its six or so triangles, and every later copy of the mesh would too. This keeps most
  * of them once. It is a cache, which forgets a vertex when another takes its slot, so no file can make it slow.
@@ -16,8 +14,6 @@ export class SharedVertices {
   /** Vertex numbers plus one. */
   private slots: Int32Array;
   private shift: number;
-  private untilReview = CORNERS_BETWEEN_REVIEWS;
-  private countAtReview = 0;
 
   constructor(private readonly corners: number) {
     this.bits = new Int32Array(3 * Math.ceil(USUAL_SHARE * corners));
@@ -25,14 +21,30 @@ export class SharedVertices {
     this.slots = new Int32Array(2 ** (32 - this.shift));
   }
 
-  /** Takes the bits of three float32, and gives the vertex's number. */
-  add(x: number, y: number, z: number): number {
-    if (--this.untilReview === 0) this.review();
-    const { bits } = this;
-    const slot = hash(x, y, z) >>> this.shift;
-    const known = this.slots[slot] - 1;
-    if (known >= 0 && bits[3 * known] === x && bits[3 * known + 1] === y && bits[3 * known + 2] === z) return known;
-    return this.append(slot, x, y, z);
+  /** Writes the vertex numbers of some triangles, whose corners are nine float32 every `stride` bytes from `offset`. */
+  add(view: DataView, offset: number, stride: number, indices: Uint32Array): void {
+    this.makeRoom(indices.length);
+    const { bits, slots, shift, count: before } = this;
+    let count = before;
+    for (let corner = 0; corner < indices.length; offset += stride) {
+      for (let at = offset; at < offset + 36; at += 12) {
+        const x = view.getInt32(at, true);
+        const y = view.getInt32(at + 4, true);
+        const z = view.getInt32(at + 8, true);
+        const slot = hash(x, y, z) >>> shift;
+        let vertex = slots[slot] - 1;
+        if (vertex < 0 || bits[3 * vertex] !== x || bits[3 * vertex + 1] !== y || bits[3 * vertex + 2] !== z) {
+          vertex = count++;
+          slots[slot] = count;
+          bits[3 * vertex] = x;
+          bits[3 * vertex + 1] = y;
+          bits[3 * vertex + 2] = z;
+        }
+        indices[corner++] = vertex;
+      }
+    }
+    this.count = count;
+    if (count - before > USUAL_SHARE * indices.length) this.takeLargestTable();
   }
 
   positions(): Float32Array {
@@ -45,26 +57,17 @@ export class SharedVertices {
     return Math.clz32((this.corners >> 2) | 0xff);
   }
 
-  private append(slot: number, x: number, y: number, z: number): number {
-    const at = 3 * this.count;
-    if (at === this.bits.length) {
-      // Room for the worst case. Pages cost nothing until they are touched.
-      const longer = new Int32Array(3 * this.corners);
-      longer.set(this.bits);
-      this.bits = longer;
-    }
-    this.bits[at] = x;
-    this.bits[at + 1] = y;
-    this.bits[at + 2] = z;
-    return (this.slots[slot] = ++this.count) - 1;
+  private makeRoom(vertices: number): void {
+    if (3 * (this.count + vertices) <= this.bits.length) return;
+    // Room for the worst case. Pages cost nothing until they are touched.
+    const longer = new Int32Array(3 * this.corners);
+    longer.set(this.bits.subarray(0, 3 * this.count));
+    this.bits = longer;
   }
 
-  /** Takes the largest table once the file proves to need a longer memory. */
-  private review(): void {
-    const share = (this.count - this.countAtReview) / CORNERS_BETWEEN_REVIEWS;
-    this.untilReview = CORNERS_BETWEEN_REVIEWS;
-    this.countAtReview = this.count;
-    if (share < USUAL_SHARE || this.shift === this.leastShift) return;
+  /** For a file that proves to need a longer memory. */
+  private takeLargestTable(): void {
+    if (this.shift === this.leastShift) return;
     const { bits } = this;
     this.shift = this.leastShift;
     this.slots = new Int32Array(2 ** (32 - this.shift));
