@@ -60,7 +60,14 @@ export function jobBytes(threads: i32): i32 {
   return WORKSPACES + threads * WORKSPACE_BYTES;
 }
 
-export function setMesh(job: Smoothing, positions: usize, vertices: u32, indices: usize, corners: u32, normals: usize): void {
+export function setMesh(
+  job: Smoothing,
+  positions: usize,
+  vertices: u32,
+  indices: usize,
+  corners: u32,
+  normals: usize,
+): void {
   job.positions = positions;
   job.vertices = vertices;
   job.indices = indices;
@@ -169,7 +176,9 @@ export function averageNormals(thread: i32, job: Smoothing): bool {
       link = load<u32>(job.links + (link - 1) * 4);
     }
     if (link || aroundEnd == around) continue;
-    const entry = isSmooth(around, aroundEnd) ? average(around, around, aroundEnd) : listCorners(job, around, aroundEnd);
+    const entry = isSmooth(around, aroundEnd)
+      ? average(around, around, aroundEnd)
+      : listCorners(job, around, aroundEnd);
     for (let at = around; at < aroundEnd; at += NEIGHBOUR_BYTES) {
       const own = load<u32>(job.indices + changetype<Neighbour>(at).corner * 4);
       store<u64>(job.normals + own * VERTEX_NORMAL_BYTES, entry);

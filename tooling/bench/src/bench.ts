@@ -14,6 +14,7 @@ import { addOcclusionCommand } from './occlusion';
 import { addPlaygroundCommand } from './playground';
 import { race } from './race';
 import { readingSpeed } from './reading';
+import { addSamples } from './samples';
 import { addScale } from './scale';
 import { geometricMean, rounded } from './statistics';
 import { raceStencil, STENCIL_USES } from './stencil';
@@ -121,6 +122,7 @@ program
   .argument('[models...]', MODELS, BENCHMARK_SCENES)
   .action(accuracy);
 program.command('reading').description('time the model readers').argument('[files...]').action(reading);
+addSamples(program);
 addScale(program);
 addDataset(program);
 addLeaks(program);

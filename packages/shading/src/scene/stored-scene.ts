@@ -84,7 +84,10 @@ export class StoredScene {
     for (const { mesh, material } of this.scene.instances) {
       if (derivedNormals.has(mesh) || !this.usesNormals(mesh, this.lookOf(material), 3)) continue;
       const isNeeded = mesh.indices.length > 0 && lacksNormals(mesh);
-      derivedNormals.set(mesh, isNeeded ? await deriveNormals(device, kernel.arena, mesh, (array) => this.retain(array), signal) : 0);
+      derivedNormals.set(
+        mesh,
+        isNeeded ? await deriveNormals(device, kernel.arena, mesh, (array) => this.retain(array), signal) : 0,
+      );
       await checkSignal(signal);
     }
   }
