@@ -145,9 +145,9 @@ test('the recipe makes a BOP set that agrees with itself, with pycocotools, and 
   // Another lens cuts the objects off.
   await run(
     folder,
-    'render pile.scene.json --size 160x120 --random 2 --fov 20 --distance-range 600,700 --bop set/train/000002',
+    'render pile.scene.json --size 160x120 --random 2 --fov 20 --distance-range 600,700 --shading unlit --bop set/train/000002',
   );
-  await run(folder, 'render set/models --cameras set/train/000001 --bop again');
+  await run(folder, 'render set/models --cameras set/train/000001 --shading unlit --bop again');
   const { images, cut, hidden } = check(folder, 'bop');
   expect([images, cut > 0, hidden > 0]).toEqual([12, true, true]);
   expect(check(folder, 'coco', ['set/train/000000'], process.env.COCO_PYTHON ?? PYTHON).annotations).toBeGreaterThan(

@@ -26,7 +26,7 @@ test("a published BOP scene has each image's own objects, and keeps its ids", as
     'in/scene_gt.json': byId((id) => ({ 3: [pose(7, 1), pose(2, 0)], 36: [pose(2, -1), pose(2, 1)], 47: [] })[id]),
     'in/rgb/000003.png': encode({ width: 32, height: 32, data: new Uint8Array(4096) }),
   });
-  const { stdout } = await zb('render models --cameras in --bop out --labels {name}.json --json');
+  const { stdout } = await zb('render models --cameras in --bop out --shading unlit --labels {name}.json --json');
   const seen = JSON.parse(stdout).views.map(({ objects }) =>
     objects.map((it) => [it.class, it.pixels, it.amodalPixels].join()),
   );
@@ -56,6 +56,32 @@ test('a batch finds scene files, and draws them again when a model changes', asy
   expect(await run()).toMatchObject({ done: 1 });
 });
 
+test('--hide leaves a part out of the framing, the maps and the poses', async () => {
+  const objects = ['near', 'far'].map((name, i) => ({ model: 'a.obj', name, translation: [50 * i, 0, 0] }));
+  const { zb, json, list } = project({
+    't.scene.json': JSON.stringify({ version: 1, objects }),
+    'a.obj': tetrahedron(1),
+  });
+  const { stdout } = await zb(
+    'render t.scene.json --hide n* --size 32x32 --turntable 1 --shading unlit --bop out --json',
+  );
+  const [hidden, shown] = JSON.parse(stdout).views[0].objects;
+  expect([hidden.pixels, hidden.amodalPixels, shown.pixels > 100]).toEqual([0, 0, true]);
+  expect([json('out/scene_gt.json')[0].length, list('out/mask')]).toEqual([1, ['000000_000000.png']]);
+});
+
+test('--random-light changes the light of each view, and repeats with its seed', async () => {
+  const { zb, read } = project({ 'a.obj': tetrahedron(1), 'same.json': frames(['a', 'b']) });
+  const runs = { still: '', first: ' --random-light --seed 1', again: ' --random-light --seed 1' };
+  await Promise.all(
+    Object.entries(runs).map(([to, flags]) =>
+      zb(`render a.obj --cameras same.json --no-shadows --no-occlusion -o ${to}{view}.png${flags}`),
+    ),
+  );
+  const same = (a, b) => read(`${a}.png`).equals(read(`${b}.png`));
+  expect([same('still0', 'still1'), same('first0', 'first1'), same('first1', 'again1')]).toEqual([true, false, true]);
+});
+
 test('--normalize draws models of any size alike, and records how', async () => {
   const large = tetrahedron(1).replace(
     /^v (.*)/gm,
@@ -78,12 +104,14 @@ test('--normalize draws models of any size alike, and records how', async () => 
 
 test("Blender-NeRF's names lead to the pictures, and come back as {name}", async () => {
   const { zb, json, list } = project({ 'a.obj': tetrahedron(1) });
-  await zb('render a.obj --size 24x16 --sphere 2 -o set/train/r_{view}.png --save-cameras set/transforms_train.json');
+  await zb(
+    'render a.obj --size 24x16 --sphere 2 --shading unlit -o set/train/r_{view}.png --save-cameras set/transforms_train.json',
+  );
   expect(json('set/transforms_train.json').frames.map(({ file_path }) => file_path)).toEqual([
     './train/r_0',
     './train/r_1',
   ]);
-  await zb('render a.obj --cameras set -o again/{name}.png');
+  await zb('render a.obj --cameras set --objects again/{name}.png');
   expect(list('again')).toEqual(list('set/train'));
 });
 
@@ -108,7 +136,7 @@ test.each([
   ['--cameras twins.json -o {name}.png', /two views of --cameras are called "0\.1"/],
   ['--cameras up.json -o {name}/x.png', /"\.\." of --cameras is no file's name/],
   ['--cameras bent.json --bop set', /BOP cannot hold lens distortion/],
-  ['--cameras folded.json', /folds back/],
+  ['--cameras folded.json', /folded\.json, "a": .*folds back/],
 ])('nothing is written for %s', async (flags, message) => {
   const files = {
     'a.obj': WALL,

@@ -1,4 +1,5 @@
 import type { Scene } from '@zb/geometry';
+import { withoutHidden } from '@zb/geometry/internal';
 import type { Mat4 } from '@zb/math';
 import type { OutputName, Rendering } from '@zb/render';
 
@@ -27,7 +28,9 @@ export function classOf({ objects }: Scene, id: number): number {
 
 /** Those that a dataset annotates: class 0 is the background's, and only hides. */
 export function annotatedIn(rendering: SceneRendering<never>): number[] {
-  return listedIn(rendering).filter((id) => classOf(rendering.scene, id) > 0);
+  const { scene, view } = rendering;
+  const drawn = new Set(withoutHidden(scene, view.hidden).instances.map(({ object }) => object));
+  return listedIn(rendering).filter((id) => drawn.has(id) && classOf(scene, id) > 0);
 }
 
 /** Pieces of text are encoded one by one, since a large dataset is longer than a string may be. */

@@ -44,7 +44,7 @@ export async function drawFrame<Name extends OutputName>(
     const mayBeEmpty = isBlank(picture, background);
     const visibility = wantsMaps || mayBeEmpty ? await visibilityPass(subject) : undefined;
     const maps = visibility && (await mapsPass(arena, subject, visibility, wanted));
-    if (mayBeEmpty && !visibility?.ids.some(Boolean)) warnings.push(emptyWarning(subject));
+    if (mayBeEmpty && !(visibility && hasFace(visibility.ids))) warnings.push(emptyWarning(subject));
     return { ...({ ...picture, ...maps } as Pick<Outputs, Name>), view, warnings };
   } finally {
     arena.free();
@@ -55,6 +55,7 @@ async function drawPicture(arena: Arena, masked: LitSubject, options: FrameOptio
   // The mask comes last, so that it changes nothing of what it leaves.
   const subject = { ...masked, view: { ...masked.view, mask: undefined } };
   const { pose, view, stored, section } = subject;
+  subject.prepared.light(pose);
   const { outputs = DEFAULT_OUTPUTS, samples = 4, shadows: quality = true, occlusion = true, ground = false } = options;
   const hasGround = ground !== false;
   const takesLight = stored.isLit || hasGround || (section !== undefined && options.shading !== 'unlit');
@@ -74,4 +75,10 @@ async function drawPicture(arena: Arena, masked: LitSubject, options: FrameOptio
   await shadingPass(subject, shot, first, picture, tally);
   for (const band of otherBands) await shadingPass(subject, shot, await samplesPass(subject, band), picture, tally);
   return picture;
+}
+
+/** `some` takes ten times as long over the background. */
+function hasFace(ids: Uint32Array): boolean {
+  for (let i = 0; i < ids.length; i++) if (ids[i]) return true;
+  return false;
 }

@@ -21,6 +21,7 @@ export class Prepared {
   private lightSolver?: Solver;
   private stored?: StoredScene;
   private pose?: Pose;
+  private litPose?: Pose;
   private isStopped = false;
 
   constructor(
@@ -38,9 +39,14 @@ export class Prepared {
   }
 
   poseFor(placing: Pick<View, 'hidden' | 'transforms'>): Pose {
-    if (this.pose?.matches(placing)) return this.pose;
-    this.forgetLight();
-    return (this.pose = new Pose(this.scene, this.opacity, placing));
+    const known = [this.litPose, this.pose].find((pose) => pose?.matches(placing));
+    return (this.pose = known ?? new Pose(this.scene, this.opacity, placing));
+  }
+
+  /** Only a picture of another pose outdates the shadows, so that they outlast the amodal masks between two views. */
+  light(pose: Pose): void {
+    if (pose !== this.litPose) this.forgetLight();
+    this.litPose = pose;
   }
 
   /** Of the caller's method, which decides what is seen. */

@@ -20,7 +20,8 @@ const MAX_MICROSECONDS = 10e6;
 const MAX_BYTES = 1.5e9;
 
 const READING_CODES = ['malformed-file', 'truncated-file', 'unknown-format', 'limit-exceeded', 'file-access'];
-const NAMES_ITS_FILE = /^(a\.\w+|transforms\.json|scene_camera\.json|cameras\.txt|images\.txt)[,: ]\P{C}+\.$/u;
+const NAMES_ITS_FILE =
+  /^(a\.\w+|a\.scene\.json|(transforms|scene_camera|scene_gt|cameras|images)\.(json|txt|bin))[,: ]\P{C}+\.$/u;
 
 function draw({ scene, camera }) {
   return render(scene, { width: 16, height: 12, camera, limits, outputs: ['color', 'depth', 'normals'] });

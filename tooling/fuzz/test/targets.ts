@@ -6,6 +6,7 @@ import { archive } from '../../../packages/io/test/3mf-builder';
 import { picture } from '../../../packages/io/test/pictures';
 import { BINARY_PLY, binaryStl, OFF, PLY, STL } from '../../../packages/io/test/samples';
 import { resolverOf, toBytes } from '../../../packages/io/test/support';
+import { CAPTURES, SCENE_FILE } from './captures';
 import { animatedGltf, FULL_OBJ, FULL_OFF, FULL_PLY, fullGltf, IMAGE, MTL, plainGltf, XML } from './fixtures';
 
 /** As a server would set them. A few bytes may rightly ask for all that the limits allow. */
@@ -59,6 +60,21 @@ function cameraTarget(format, which, kind) {
   return [`${files[which].name} as ${kind}`, kind, files[which].bytes, read];
 }
 
+function captureTarget([name, files]) {
+  const read = async (changed) => {
+    const all = Object.entries({ ...files, [name]: changed }).map(([name, bytes]) => ({ name, bytes: toBytes(bytes) }));
+    const [camera] = readCameras(all, { size, limits }).cameras;
+    try {
+      return { scene: cube, camera: fitPinhole(cube, camera) };
+    } catch (error) {
+      // A sound file may hold a lens that is too wide to draw.
+      if (error.code !== 'out-of-range') throw error;
+      return { scene: cube };
+    }
+  };
+  return [name, name.endsWith('.bin') ? 'bytes' : 'json', files[name], read];
+}
+
 const [full, plain, animated] = [fullGltf(), plainGltf(), animatedGltf()];
 const pixels = picture(9, 7, (x, y) => [25 * x, 30 * y, 9, 255]);
 const clear = picture(9, 7, (x, y) => [25 * x, 30 * y, 9, 20 * x]);
@@ -91,4 +107,6 @@ export const TARGETS = [
   ['height image', 'bytes', deepPng, (bytes) => heights('a.png', withChecksums(bytes))],
   ...['text', 'json'].flatMap((kind) => [cameraTarget('nerfstudio', 0, kind), cameraTarget('bop', 0, kind)]),
   ...[0, 1].map((which) => cameraTarget('colmap', which, 'text')),
+  ...CAPTURES.map(captureTarget),
+  ['scene file', 'json', SCENE_FILE, (bytes) => model('a.scene.json', bytes, { 'a.off': OFF })],
 ];

@@ -77,7 +77,7 @@ export async function renderModel(source: string, setup: Setup, options: JobOpti
   const counted = clip && !countsViews(flags) ? { count: clip.times.length } : views;
   const inputs = inputsOf(source, setup, files);
   const named = namesOutput(flags) ? flags : { ...flags, output: await options.defaultName?.(inputs, counted) };
-  const plan = planFiles(named, naming, counted, contentsOf(subject, views));
+  const plan = planFiles(named, naming, counted, contentsOf(subject, views, flags));
   checkDistinct(plan, inputs);
   warnings.forEach((text) => warn(text));
 

@@ -28,7 +28,8 @@ export interface ViewNames {
 export interface Contents {
   /** The ids of a view's objects. */
   objectsOf(view: number): readonly number[];
-  classOf(object: number): number;
+  /** Whether BOP lists it. */
+  isAnnotated(object: number): boolean;
   readonly classes: readonly number[];
 }
 
@@ -124,7 +125,7 @@ export function planFiles(flags: RenderFlags, naming: Naming, views: ViewNames, 
     const values = { view, name: names?.[view] ?? view };
     const objects = (): readonly number[] => contents?.objectsOf(view) ?? [1];
     if (flag === 'bop') {
-      const annotated = objects().filter((object) => contents?.classOf(object) !== 0);
+      const annotated = objects().filter((object) => contents?.isAnnotated(object) ?? true);
       return BopScene.filesOf(ids?.[view] ?? view, annotated.length).map((name) =>
         join(expand(template, naming), name),
       );

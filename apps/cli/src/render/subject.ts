@@ -3,7 +3,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { posedModels, type PosedModels } from '@zb/dataset';
-import { createClip, normalizeScene, type Clip } from '@zb/geometry';
+import { createClip, normalizeScene, type Clip, type PartOptions } from '@zb/geometry';
+import { hiddenInstances, withoutHidden } from '@zb/geometry/internal';
 import type { NamedCamera } from '@zb/io';
 import type { FileAccess, ModelFile } from '@zb/io/node';
 import type { Mat4, Vec3 } from '@zb/math';
@@ -101,12 +102,13 @@ function upOf(cameras: readonly NamedCamera[]): Vec3 {
   return [x, y, z];
 }
 
-export function contentsOf({ scene, posed }: Subject, { file }: ViewSurvey): Contents {
+export function contentsOf({ scene, posed }: Subject, { file }: ViewSurvey, parts: PartOptions): Contents {
+  const shown = new Set(withoutHidden(scene, hiddenInstances(scene, parts)).instances.map(({ object }) => object));
   const all = scene.objects.map((_, index) => index + 1);
   const classOf = (id: number): number => scene.objects[id - 1].class ?? id;
   return {
     objectsOf: (view) => posed?.pose(file?.cameras[view].objects ?? []).listed ?? all,
-    classOf,
+    isAnnotated: (id) => shown.has(id) && classOf(id) > 0,
     classes: [...new Set(scene.instances.map(({ object }) => classOf(object)))].filter(Boolean),
   };
 }

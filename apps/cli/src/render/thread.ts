@@ -1,6 +1,6 @@
 // Draws the views of `zb render`, while the main thread writes them and stays free to answer Ctrl-C.
 
-import { once } from 'node:events';
+import { on } from 'node:events';
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
 import type { Output } from '../output/guard';
 import { draw, type Drawn } from './draw';
@@ -18,10 +18,20 @@ const port = parentPort as MessagePort;
 const report = (message: Report): void => port.postMessage(message);
 const { source, flags } = workerData as Request;
 
+/** So much may wait to be written, so that the next view is drawn meanwhile. */
+const MAX_WAITING_BYTES = 2 ** 24;
+const MAX_WAITING_FILES = 256;
+
 async function save(outputs: AsyncIterable<Output>): Promise<void> {
+  const taken = on(port, 'message');
+  const waiting: number[] = [];
   for await (const output of outputs) {
     report({ output });
-    await once(port, 'message');
+    waiting.push(output.bytes.length);
+    while (waiting.length > MAX_WAITING_FILES || waiting.reduce((sum, bytes) => sum + bytes, 0) > MAX_WAITING_BYTES) {
+      await taken.next();
+      waiting.shift();
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 // What is known of a job's views before its model is.
 
-import { ZbError, type PinholeCamera, type Scene } from '@zb/geometry';
+import { fitPinhole, ZbError, type PinholeCamera, type Scene } from '@zb/geometry';
 import { checkCameraOptions } from '@zb/geometry/internal';
+import type { NamedCamera } from '@zb/io';
 import { readCameraFile, type CameraFiles, type FileAccess } from '@zb/io/node';
 import { UsageError } from '../terminal';
 import { millimetresPerUnit } from '../units';
@@ -60,6 +61,7 @@ export async function surveyViews(flags: RenderFlags, access: FileAccess = {}): 
     },
   );
   const cameras = read.cameras.map((camera) => ({ ...camera, ...(isSizeGiven && resized(camera, size)) }));
+  checkLenses(cameras, flags.cameras);
   const guessed = `${flags.cameras} does not hold the size of its pictures, so ${size.width}x${size.height} is taken. Give --size.`;
   const ids = new Set(cameras.flatMap(({ id }) => id ?? []));
   return {
@@ -70,6 +72,22 @@ export async function surveyViews(flags: RenderFlags, access: FileAccess = {}): 
     file: { ...read, cameras },
     warnings: [...read.warnings, ...(read.hasSize || isSizeGiven ? [] : [guessed])],
   };
+}
+
+/** Refuses a lens that cannot be drawn before any view is, and by the name of its first picture. */
+function checkLenses(cameras: readonly NamedCamera[], path: string): void {
+  const checked = new Set<string>();
+  for (const { name, ...camera } of cameras) {
+    const lens = JSON.stringify({ ...camera, view: undefined, id: undefined });
+    if (!camera.distortion || checked.has(lens)) continue;
+    checked.add(lens);
+    try {
+      fitPinhole({ objects: [], instances: [] }, camera, { near: 1, far: 2 });
+    } catch (error) {
+      (error as Error).message = `${path}, ${JSON.stringify(name)}: ${(error as Error).message}`;
+      throw error;
+    }
+  }
 }
 
 /** The same view at another resolution. */

@@ -1,7 +1,7 @@
 // A *.scene.json: a list of models, each placed as one object.
 
 import { composeScene, ZbError, type PlacedModel, type Scene } from '@zb/geometry';
-import { faceCount, TEXTURE_SLOTS } from '@zb/geometry/internal';
+import { checkSignal, faceCount, TEXTURE_SLOTS } from '@zb/geometry/internal';
 import { determinant, multiply, normalizeQuat, quatToMatrix, scale, translation, type Mat4 } from '@zb/math';
 import * as v from 'valibot';
 import { jsonOf } from '../cameras/camera';
@@ -101,6 +101,7 @@ class SceneReader {
     const placed: PlacedModel[] = [];
     let [instances, faces] = [0, 0];
     for (const [index, listed] of file.objects.entries()) {
+      await checkSignal(source.signal);
       const { name: called } = Object(listed);
       const place = `object ${index + 1}${typeof called === 'string' ? ` (${quote(called)})` : ''}`;
       const entry = parse(Entry, listed, source, place);

@@ -48,7 +48,11 @@ export async function readCameraFile(path: string, options: ReadCameraFileOption
   if (cameras.hasSize || size) return { ...cameras, files };
   for (const name of firstPictureOf(cameras).map((picture) => join(dirname(file), picture))) {
     if (!(await stat(name).catch(() => undefined))?.isFile()) continue;
-    const { width, height } = await decodeImage((await read(name)).bytes, name, options);
+    const picture = await read(name)
+      .then(({ bytes }) => decodeImage(bytes, name, options))
+      .catch(() => undefined);
+    if (!picture) continue;
+    const { width, height } = picture;
     return { ...readCameras(contents, { ...options, size: { width, height } }), hasSize: true, files };
   }
   return { ...(defaultSize ? cameras : readCameras(contents, options)), files };
