@@ -132,7 +132,6 @@ test.each([
   ['--amodal m.png', /Put \{object\}/],
   ['--flow f.npy', /only one/],
   ['--seed 3', /--seed needs --random/],
-  ['--random 2 --distance-range 5,1', /lesser first/],
   ['--cameras twins.json -o {name}.png', /two views of --cameras are called "0\.1"/],
   ['--cameras up.json -o {name}/x.png', /"\.\." of --cameras is no file's name/],
   ['--cameras bent.json --bop set', /BOP cannot hold lens distortion/],

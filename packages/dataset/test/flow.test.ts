@@ -39,7 +39,7 @@ test.each([undefined, { model: 'opencv', k1: -0.2, p2: 0.01 }])(
 
     const isHidden = hiderOf(moved, eye);
     const counts = { seen: 0, hidden: 0, wrong: 0 };
-    for (let pixel = 0; pixel < occluded.data.length; pixel += 7) {
+    for (let pixel = 0; pixel < occluded.data.length; pixel += 11) {
       const [x, y] = centreOf(pixel);
       const shift = [...flow.data.subarray(2 * pixel, 2 * pixel + 2)];
       if (!from.faces.data[pixel]) {

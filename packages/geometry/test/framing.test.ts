@@ -46,6 +46,7 @@ test('random views repeat with their seed, and spread over their ranges', () => 
   expect(length(subtract(randomCameras(cube, 1, 1, { ...options, seed: 2 })[0].eye, cameras[0].eye))).toBeGreaterThan(
     1,
   );
+  expect(() => randomCameras(cube, 1, 1, { distanceRange: [5, 1] })).toThrow(/lesser first/);
   const range = (values) => [Math.min(...values), Math.max(...values)];
   expect(range(cameras.map(({ eye }) => length(eye)))).toEqual(close([4, 6], 1));
   expect(range(cameras.map(({ eye }) => eye[1] / length(eye)))).toEqual(close([0, 0.5], 1));

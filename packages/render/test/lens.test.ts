@@ -1,4 +1,4 @@
-import { createScene, fitPinhole, unproject } from '@zb/geometry';
+import { createScene, fitPinhole, pixelRays } from '@zb/geometry';
 import { identity } from '@zb/math';
 import { expect, test } from 'vitest';
 import { render } from '../src';
@@ -23,17 +23,20 @@ test.each([
 ])('%s leaves no pixel blank, and puts each on its own ray', async (_, distortion, focal) => {
   const { view, color, depth, objects, warnings } = await through(distortion, focal);
   expect([view.camera.distortion, warnings]).toEqual([distortion, []]);
+  const rayThrough = pixelRays(view);
+  const pointAt = (u, v, z) => rayThrough(u, v).direction.map((value) => value * z);
   let strip = 0;
   objects.data.forEach((id, pixel) => {
     const [u, v] = [(pixel % width) + 0.5, Math.floor(pixel / width) + 0.5];
-    const [x, , z] = unproject(view, [u, v, depth.data[pixel]]);
+    const [x, , z] = pointAt(u, v, depth.data[pixel]);
     if (Math.abs(z - (id === 2 ? -2 : -8 - x / 100)) > 1e-5) expect.fail(`The depth at ${u}, ${v} is ${-z}.`);
-    const corners = [-0.7, 0.7].flatMap((du) => [-0.7, 0.7].map((dv) => unproject(view, [u + du, v + dv, 2])[0]));
+    const corners = [-0.7, 0.7].flatMap((du) => [-0.7, 0.7].map((dv) => pointAt(u + du, v + dv, 2)[0]));
     const inside = corners.filter((at) => at > 0.5 && at < 1.5).length;
     if (inside % 4) return;
     strip += inside / 4;
     const seen = [id, ...color.data.subarray(4 * pixel, 4 * pixel + 4)].map((byte, i) => (i ? byte > 127 : byte));
-    expect(seen).toEqual(inside ? [2, true, false, false, true] : [1, false, false, true, true]);
+    const wanted = inside ? [2, true, false, false, true] : [1, false, false, true, true];
+    if (seen.join() !== wanted.join()) expect.fail(`${u}, ${v} shows ${seen}.`);
   });
   expect(strip).toBeGreaterThan(500);
 });

@@ -16,6 +16,15 @@ const STEPS_PER_DEGREE = 20;
 const MAX_ITERATIONS = 50;
 const TOLERANCE = 1e-12;
 
+const lenses = /* @__PURE__ */ new WeakMap<Distortion, Lens>();
+
+/** Finding a lens's reach takes a thousand times as long as bending a ray, and `project` is called for one point. */
+export function lensOf(distortion: Distortion): Lens {
+  let lens = lenses.get(distortion);
+  if (!lens?.matches(distortion)) lenses.set(distortion, (lens = new Lens(distortion)));
+  return lens;
+}
+
 /** Each method leaves its result in `x` and `y`, since it is called for every pixel. */
 export class Lens {
   x = 0;
@@ -41,6 +50,12 @@ export class Lens {
     while (step < MAX_DEGREES * STEPS_PER_DEGREE && bent(step + 1) > bent(step)) step++;
     this.folds = step < MAX_DEGREES * STEPS_PER_DEGREE;
     this.reach = radiusAt(this.folds ? step - 1 : step);
+  }
+
+  matches(distortion: Distortion): boolean {
+    const isSameTerm = (name: (typeof DISTORTION_COEFFICIENTS)[number], i: number): boolean =>
+      (distortion[name] ?? 0) === this.terms[i];
+    return distortion.model === (this.isFisheye ? 'fisheye' : 'opencv') && DISTORTION_COEFFICIENTS.every(isSameTerm);
   }
 
   /** Returns whether the lens takes that ray in. */

@@ -1,4 +1,4 @@
-import { Lens } from './distortion';
+import { lensOf, type Lens } from './distortion';
 import type { View } from './view';
 
 /**
@@ -16,7 +16,7 @@ export class Sensor {
   private rayY = 0;
 
   constructor({ camera, width, height }: Pick<View, 'camera' | 'width' | 'height'>) {
-    this.lens = camera.distortion && new Lens(camera.distortion);
+    this.lens = camera.distortion && lensOf(camera.distortion);
     this.p = Float64Array.from(camera.projection);
     this.halfWidth = width / 2;
     this.halfHeight = height / 2;
