@@ -65,7 +65,7 @@ test('--wireframe darkens the edges alone', () => {
   expect(texel(image, 10, 10)).toEqual([200, 120, 40, 255]);
 });
 
-it('keeps textures whole for a camera that may come close, and otherwise in proportion to the picture', () => {
+test('keeps textures whole for a camera that may come close, and otherwise in proportion to the picture', () => {
   const sizes = [
     { width: 256, height: 256 },
     { width: 300, height: 500 },
