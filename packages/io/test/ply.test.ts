@@ -128,6 +128,10 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
     expect(signedAreas((await read('a.ply', ply(far, FACE))).scene)).toEqual([0.125]);
   });
 
+  it('reads names that end in a NUL', async () => {
+    expect(signedAreas((await read('a.ply', ply(SQUARE, ['face\0', `${INDICES}\0`, '3 0 1 2']))).scene)).toEqual([0.5]);
+  });
+
   it('colours Gaussian splats by their constant harmonic', async () => {
     const splat: Element = ['vertex', `${XYZ}, float f_dc_0, float f_dc_1, float f_dc_2`, '0 0 0 9 0.006951 -1.7725'];
     expect(rounded([[...(await readMesh('a.ply', ply(splat))).colors]])).toEqual([[1, MID_GREY, 0]]);

@@ -51,6 +51,7 @@ export function findBody(source: Source, all: readonly Row[]): Body {
     if (isMonotonic([top[0], ...column])) return body(0, 1);
   }
   if (hasNamedRows) return body(!top[0] || (ROW_HEADING.test(top[0]) && isMonotonic(top.slice(1))) ? 1 : 0, 1);
+  if (!top[0] && (countsUp(top.slice(1)) || countsUp(column))) return body(1, 1);
   // An empty or named corner, with numbers that run along and down from it.
   if ((!top[0] || (isText(top[0]) && /^\p{L}/u.test(top[0]))) && isMonotonic(top.slice(1)) && isMonotonic(column)) {
     if (top[0] || (isEven(top.slice(1)) && isEven(column))) return body(1, 1);
@@ -89,9 +90,12 @@ function isEven(cells: readonly string[]): boolean {
   return steps(cells).every((step, _, [first]) => Math.abs(step / first - 1) < 0.05);
 }
 
-/** Whether they count up in whole numbers from 0 or 1, beside heights that are all written with decimals. */
+/** In whole numbers, from 0 or 1. */
+function countsUp(cells: readonly string[]): boolean {
+  return cells.length > 2 && /^[01]$/.test(cells[0]) && cells.every((cell, i) => cell === String(Number(cells[0]) + i));
+}
+
+/** Whether they count up beside heights that are all written with decimals. */
 function isCount(cells: readonly string[], heights: readonly string[]): boolean {
-  const counts =
-    cells.length > 2 && /^[01]$/.test(cells[0]) && cells.every((cell, i) => cell === String(Number(cells[0]) + i));
-  return counts && heights.length > 0 && !heights.some((cell) => /^[+-]?\d+$/.test(cell));
+  return countsUp(cells) && heights.length > 0 && !heights.some((cell) => /^[+-]?\d+$/.test(cell));
 }

@@ -6,6 +6,7 @@ import { quote } from '../quote';
 import { isHole, numberOf, readRows } from './cells';
 import { findBody } from './headings';
 
+const GROUPED = /^[+-]?\d{1,3}([\s,.']\d{3})+([.,]\d+)?$/;
 /** Its comma could be a decimal mark, or could group thousands. */
 const PERHAPS_THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
@@ -24,7 +25,8 @@ export function* readHeightTable(source: Source): Steps<HeightGrid> {
       const height = numberOf(cell);
       if (Number.isNaN(height)) {
         if (isHole(cell)) return NaN;
-        source.fail('malformed-file', place(), `${quote(cell)} is not a number. Write NaN for a hole`);
+        const remedy = GROUPED.test(cell) ? 'Do not group thousands' : 'Write NaN for a hole';
+        source.fail('malformed-file', place(), `${quote(cell)} is not a number. ${remedy}`);
       }
       if (!isCoordinate(height)) source.fail('malformed-file', place(), COORDINATE_RULE);
       marks.note(cell, place);

@@ -50,7 +50,7 @@ export function readHeader(text: TextScanner): Header {
       text.hasWord();
       encoding = ENCODINGS.find((name) => text.accept(name)) ?? text.expected(ENCODINGS.join(' or '));
     } else if (text.accept('element')) {
-      elements.push({ name: text.word().toLowerCase(), count: text.count('the number of elements'), properties: [] });
+      elements.push({ name: nameOf(text), count: text.count('the number of elements'), properties: [] });
     } else if (text.accept('property')) {
       if (!element) text.fail('a property comes before any element');
       element.properties.push(readProperty(text));
@@ -82,7 +82,12 @@ function startLine(text: TextScanner): void {
 
 function readProperty(text: TextScanner): Property {
   const lengthType = text.hasWord() && text.accept('list') ? readType(text) : undefined;
-  return { lengthType, type: readType(text), name: text.word().toLowerCase() || text.expected("the property's name") };
+  return { lengthType, type: readType(text), name: nameOf(text) || text.expected("the property's name") };
+}
+
+/** Writers of fixed-width text leave a NUL after it. */
+function nameOf(text: TextScanner): string {
+  return text.word().replaceAll('\0', '').toLowerCase();
 }
 
 function readType(text: TextScanner): ValueType {
