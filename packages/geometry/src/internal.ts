@@ -25,6 +25,7 @@ export { FaceCorners } from './scene/corners';
 export { extentsAlong, measured } from './scene/extent';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
 export { hiddenInstances, withoutHidden } from './scene/parts';
+export { createSceneInSteps } from './scene/create';
 export { faceCount } from './scene/scene';
 export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
 export { culledFaces, culledWinding } from './screen/culling';

@@ -55,6 +55,21 @@ describe.each(readdirSync(FOLDER))('%s', (name) => {
   });
 });
 
+it.each(['lzw.tif', 'plain.gif'])('gives a picture or a typed error, whichever byte of %s is spoilt', async (name) => {
+  const bytes = fixture(name);
+  for (const value of [0, 255]) {
+    for (let at = 0; at < bytes.length; at++) {
+      const decoding = decodeImage(bytes.with(at, value), 'a', { limits: { texturePixels: 1e4 } });
+      expect(
+        await decoding.then(
+          () => 'read',
+          ({ code }) => code,
+        ),
+      ).toMatch(/^(read|malformed-file|limit-exceeded|unknown-format)$/);
+    }
+  }
+});
+
 it("takes a TGA's fourth byte for alpha, unless it is 0 throughout", async () => {
   const tga = (...alphas) =>
     Uint8Array.of(0, 0, 2, ...Array(9).fill(0), 2, 0, 1, 0, 32, 0, ...alphas.flatMap((alpha) => [3, 2, 1, alpha]));

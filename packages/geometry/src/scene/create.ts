@@ -1,7 +1,8 @@
 import { identity, translate, type Mat4, type Vec3 } from '@zb/math';
 import type { Binding } from '../animation/rig';
 import { ZbError } from '../error';
-import { checkIndices, checkScene } from './check';
+import { inPieces, runStepsSync, type Steps } from '../steps';
+import { checkIndices, checkSceneInSteps } from './check';
 import type { Material } from './material';
 import type { Instance, Mesh, Scene } from './scene';
 
@@ -44,6 +45,13 @@ const FAR_AWAY = 16;
  * name the same mesh share it.
  */
 export function createScene(parts: readonly Part[], options: Omit<Scene, 'objects' | 'instances'> = {}): Scene {
+  return runStepsSync(createSceneInSteps(parts, options));
+}
+
+export function* createSceneInSteps(
+  parts: readonly Part[],
+  options: Omit<Scene, 'objects' | 'instances'>,
+): Steps<Scene> {
   if (!Array.isArray(parts as unknown) || !parts.every((part) => part?.mesh?.positions?.length >= 0)) {
     throw new ZbError('invalid-scene', 'Give a list of parts, each with a mesh that has positions.');
   }
@@ -52,14 +60,15 @@ export function createScene(parts: readonly Part[], options: Omit<Scene, 'object
   const objects: { name: string }[] = [];
 
   // Parts in world coordinates may share seams, which stay closed only if they are all rounded alike.
-  const worldOrigin = distantCentre(parts.filter((part) => !part.transform).map((part) => part.mesh));
+  const worldOrigin = yield* distantCentre(parts.filter((part) => !part.transform).map((part) => part.mesh));
 
-  const instances = parts.map(({ mesh: arrays, name, transform, material, binding }, index): Instance => {
+  const instances: Instance[] = [];
+  for (const [index, { mesh: arrays, name, transform, material, binding }] of parts.entries()) {
     const object = objectIds.get(name ?? index) ?? objects.push({ name: name ?? `object ${objects.length + 1}` });
     objectIds.set(name ?? index, object);
     const { mesh, origin } =
       packed.get(arrays) ??
-      packMesh(arrays, objects[object - 1].name, transform ? distantCentre([arrays]) : worldOrigin);
+      packMesh(arrays, objects[object - 1].name, transform ? yield* distantCentre([arrays]) : worldOrigin);
     packed.set(arrays, { mesh, origin });
     const placed = transform ? Float64Array.from(transform) : identity();
     const instance = {
@@ -68,14 +77,15 @@ export function createScene(parts: readonly Part[], options: Omit<Scene, 'object
       object,
       material,
     };
-    if (!binding) return instance;
     // A deformer has positions of its own, which were not recentred.
-    const offset = origin && !binding.deformer ? translate(binding.offset ?? identity(), origin) : binding.offset;
-    return { ...instance, binding: { ...binding, offset } };
-  });
+    const offset =
+      origin && binding && !binding.deformer ? translate(binding.offset ?? identity(), origin) : binding?.offset;
+    instances.push(binding ? { ...instance, binding: { ...binding, offset } } : instance);
+    yield;
+  }
 
   const scene = { ...options, objects, instances };
-  checkScene(scene);
+  yield* checkSceneInSteps(scene);
   return scene;
 }
 
@@ -116,25 +126,23 @@ function asFloats(values: ArrayLike<number>): Float32Array {
 }
 
 /** The middle of the vertices that are used and have yet to be narrowed, if it is far from the origin. */
-function distantCentre(meshes: readonly MeshArrays[]): Vec3 | undefined {
+function* distantCentre(meshes: readonly MeshArrays[]): Steps<Vec3 | undefined> {
   const wide = new Set(meshes.filter(({ positions }) => !(positions instanceof Float32Array)));
-  let size = 0;
-  const middle = (axis: number): number => {
-    let min = Infinity;
-    let max = -Infinity;
-    for (const { positions, indices, lines, points } of wide) {
-      for (const used of indices || lines || points ? [indices ?? [], lines ?? [], points ?? []] : [undefined]) {
-        for (let i = 0; i < (used?.length ?? positions.length / 3); i++) {
-          const value = positions[3 * (used ? used[i] : i) + axis];
-          if (value < min) min = value;
-          if (value > max) max = value;
+  const [min, max] = [Infinity, -Infinity].map((value) => Float64Array.of(value, value, value));
+  for (const { positions, indices, lines, points } of wide) {
+    for (const used of indices || lines || points ? [indices ?? [], lines ?? [], points ?? []] : [undefined]) {
+      yield* inPieces(used?.length ?? positions.length / 3, (start, end) => {
+        for (let i = start; i < end; i++) {
+          for (let axis = 0, at = 3 * (used ? used[i] : i); axis < 3; axis++, at++) {
+            if (positions[at] < min[axis]) min[axis] = positions[at];
+            if (positions[at] > max[axis]) max[axis] = positions[at];
+          }
         }
-      }
+      });
     }
-    size = Math.max(size, max - min);
-    return (min + max) / 2;
-  };
-  const centre: Vec3 = [middle(0), middle(1), middle(2)];
+  }
+  const size = Math.max(0, ...max.map((value, axis) => value - min[axis]));
+  const centre: Vec3 = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
   return Math.max(...centre.map(Math.abs)) > FAR_AWAY * size ? centre : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { triangulate, type MeshArrays } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { allFinite, isFiniteVertex } from './finite';
 import { triangulateRoundedConvex } from './rounded-convex';
 import type { Source } from './source';
@@ -34,7 +34,8 @@ export interface PolygonMesh {
 
 /** Triangulates in file order. Vertices with no polygon, line or point among them are a point cloud. */
 export function* assembleMesh(source: Source, polygons: PolygonMesh): Steps<MeshArrays> {
-  const mesh = polygons.cornerUvs || (polygons.faceColors && !polygons.colors) ? splitByFace(polygons) : polygons;
+  const mesh =
+    polygons.cornerUvs || (polygons.faceColors && !polygons.colors) ? yield* splitByFace(polygons) : polygons;
   const { positions, normals, colors, uvs } = mesh;
   const lines = mesh.lines?.length ? mesh.lines.slice() : undefined;
   let points: Uint32Array | undefined = mesh.points?.length ? mesh.points.slice() : undefined;
@@ -57,6 +58,17 @@ export function gather<T extends Float32Array | Float64Array>(triples: T, indice
     out[3 * i + 1] = triples[from + 1];
     out[3 * i + 2] = triples[from + 2];
   }
+  return out;
+}
+
+export function* gatherInSteps<T extends Float32Array | Float64Array>(
+  triples: T,
+  indices: Uint32Array,
+  out: T,
+): Steps<T> {
+  yield* inPieces(indices.length, (start, end) =>
+    gather(triples, indices.subarray(start, end), out.subarray(3 * start) as T),
+  );
   return out;
 }
 
@@ -122,7 +134,7 @@ function splitsAsFan(positions: Float64Array, corners: Uint32Array, first: numbe
 }
 
 /** Gives each corner a vertex of its own, which can take its polygon's colour. Those of lines and points are then white. */
-function splitByFace(mesh: PolygonMesh): PolygonMesh {
+function* splitByFace(mesh: PolygonMesh): Steps<PolygonMesh> {
   const { corners, sizes, colors, faceColors, cornerUvs, lines = new Uint32Array(), points = new Uint32Array() } = mesh;
   const vertices = new Uint32Array(corners.length + lines.length + points.length);
   vertices.set(corners);
@@ -130,18 +142,19 @@ function splitByFace(mesh: PolygonMesh): PolygonMesh {
   vertices.set(points, corners.length + lines.length);
 
   const faceOfCorner = new Uint32Array(corners.length);
-  for (let face = 0, from = 0; face < sizes.length; from += sizes[face++]) {
-    faceOfCorner.fill(face, from, from + sizes[face]);
-  }
+  let corner = 0;
+  yield* inPieces(sizes.length, (start, end) => {
+    for (let face = start; face < end; face++) for (let i = 0; i < sizes[face]; i++) faceOfCorner[corner++] = face;
+  });
   const length = 3 * vertices.length;
   const uvs = cornerUvs ? new Float32Array(2 * vertices.length) : mesh.uvs && gatherGroups(mesh.uvs, vertices, 2);
   if (cornerUvs) uvs?.set(cornerUvs);
   return {
-    positions: gather(mesh.positions, vertices, new Float64Array(length)),
-    normals: mesh.normals && gather(mesh.normals, vertices, new Float32Array(length)),
+    positions: yield* gatherInSteps(mesh.positions, vertices, new Float64Array(length)),
+    normals: mesh.normals && (yield* gatherInSteps(mesh.normals, vertices, new Float32Array(length))),
     colors: colors
-      ? gather(colors, vertices, new Float32Array(length))
-      : faceColors && gather(faceColors, faceOfCorner, new Float32Array(length).fill(1)),
+      ? yield* gatherInSteps(colors, vertices, new Float32Array(length))
+      : faceColors && (yield* gatherInSteps(faceColors, faceOfCorner, new Float32Array(length).fill(1))),
     uvs,
     corners: sequence(corners.length),
     sizes,

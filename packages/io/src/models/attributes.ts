@@ -47,22 +47,3 @@ export function srgbToLinear(value: number): number {
 export function linearToSrgb(value: number): number {
   return value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055;
 }
-
-/** The value of white where a file does not say: 1, unless some channel is too large to be an overshoot of that. */
-export function guessWhite(srgb: Float64Array): number {
-  return srgb.some((value) => value >= 2 && value < Infinity) ? 255 : 1;
-}
-
-/** NaN marks a missing colour. Gives nothing when all are missing. */
-export function linearColors(srgb: Float64Array, white = guessWhite(srgb)): Float32Array | undefined {
-  if (srgb.every(Number.isNaN)) return undefined;
-  const colors = new Float32Array(srgb.length);
-  const ofBytes =
-    white === 255 && srgb.length > 256 ? new Float32Array(256).map((_, i) => srgbToLinear(i / 255)) : undefined;
-  for (let i = 0; i < srgb.length; i++) {
-    const value = srgb[i];
-    if (ofBytes && (value & 255) === value) colors[i] = ofBytes[value];
-    else colors[i] = srgbToLinear(Number.isNaN(value) ? DEFAULT_GREY : clamp(value / white));
-  }
-  return colors;
-}

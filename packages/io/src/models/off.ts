@@ -1,7 +1,8 @@
 import type { Scene } from '@zb/geometry';
 import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { assembleMesh, indexOutOfRange, type PolygonMesh } from './assemble';
-import { finiteNormals, flippedUvs, linearColors } from './attributes';
+import { finiteNormals, flippedUvs } from './attributes';
+import { linearColors } from './colors';
 import { refuseImpostor } from './impostors';
 import { IndexList, TripleList } from './lists';
 import { sceneOfParts } from './objects';
@@ -90,7 +91,7 @@ function* readVertices(text: TextScanner, count: number, layout: Layout): Steps<
   return {
     positions: positions.view(),
     normals: layout.normals ? finiteNormals(normals.view()) : undefined,
-    colors: linearColors(colors.view()),
+    colors: yield* linearColors(colors.view()),
     uvs: uvs.count > 0 ? flippedUvs(uvs.view()) : undefined,
   };
 }
@@ -122,7 +123,7 @@ function* readFaces(text: TextScanner, count: number, vertexCount: number): Step
     sizes: sizes.view(),
     lines: lines.view(),
     points: points.view(),
-    faceColors: linearColors(colors.view()),
+    faceColors: yield* linearColors(colors.view()),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { printable, quotePath } from '../../quote';
+import { decodeText } from '../../text';
 import { pathsFor, type SideFiles } from '../side-files';
 import { isLocalFault } from '../source';
 import { extensionOf, type GltfFile } from './file';
@@ -26,7 +27,7 @@ export function isDataUri(uri: string): boolean {
 
 /** A URI should be percent-encoded, but exporters also write a file's name as it is. */
 export function pathsOfUri(uri: string): string[] {
-  const decoded = uri.replace(/(%[\da-f]{2})+/gi, (escapes) => new TextDecoder().decode(unescaped(escapes)));
+  const decoded = uri.replace(/(%[\da-f]{2})+/gi, (escapes) => decodeText(unescaped(escapes)));
   return [...new Set([...pathsFor(decoded), ...pathsFor(uri)])];
 }
 

@@ -1,7 +1,8 @@
 import type { Part, Scene } from '@zb/geometry';
 import { runSteps, type Steps } from '@zb/geometry/internal';
-import { assembleMesh, gather } from '../assemble';
-import { finiteNormals, flippedUvs, guessWhite, linearColors } from '../attributes';
+import { assembleMesh, gatherInSteps } from '../assemble';
+import { finiteNormals, flippedUvs } from '../attributes';
+import { guessWhite, linearColors } from '../colors';
 import { refuseImpostor } from '../impostors';
 import { sceneOfParts } from '../objects';
 import type { SideFiles } from '../side-files';
@@ -40,7 +41,7 @@ function* pointCloud(source: Source, { positions, normals, colors }: ObjContents
     positions: positions.view(),
     // Scanners write a normal for each point, in the same order.
     normals: normals.count === positions.count + 1 ? finiteNormals(normals.view().subarray(3)) : undefined,
-    colors: linearColors(colors.view()),
+    colors: yield* linearColors(colors.view()),
     corners: new Uint32Array(),
     sizes: new Uint32Array(),
   });
@@ -76,10 +77,12 @@ function* partsOf(source: Source, contents: ObjContents): Steps<Part[]> {
     const hasNormals = normals.length > 3 && usedNormals.some(Boolean);
     const usedUvs = table.uvs.view();
     const mesh = yield* assembleMesh(source, {
-      positions: gather(positions, usedPositions, new Float64Array(length)),
-      normals: hasNormals ? gather(normals, usedNormals, new Float32Array(length)) : undefined,
+      positions: yield* gatherInSteps(positions, usedPositions, new Float64Array(length)),
+      normals: hasNormals ? yield* gatherInSteps(normals, usedNormals, new Float32Array(length)) : undefined,
       colors:
-        colors.length > 0 ? linearColors(gather(colors, usedPositions, new Float64Array(length)), white) : undefined,
+        colors.length > 0
+          ? yield* linearColors(yield* gatherInSteps(colors, usedPositions, new Float64Array(length)), white)
+          : undefined,
       uvs: uvs.length > 3 && usedUvs.some(Boolean) ? flippedUvs(uvs, usedUvs) : undefined,
       corners,
       sizes: contents.sizes.view(start.sizes, end.sizes),

@@ -2,7 +2,8 @@ import type { MeshArrays, Scene } from '@zb/geometry';
 import { runSteps, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
-import { finiteNormals, flippedUvs, linearColors } from '../attributes';
+import { finiteNormals, flippedUvs } from '../attributes';
+import { linearColors } from '../colors';
 import { refuseImpostor } from '../impostors';
 import { IndexList, TripleList } from '../lists';
 import { sceneOfParts } from '../objects';
@@ -97,8 +98,8 @@ class PlyReader {
     return yield* assembleMesh(this.source, {
       positions: this.positions.view(),
       normals: this.normals.count > 0 ? finiteNormals(this.normals.view()) : undefined,
-      colors: linearColors(vertexColors.values.view(), vertexColors.white),
-      faceColors: linearColors(faceColors.values.view(), faceColors.white),
+      colors: yield* linearColors(vertexColors.values.view(), vertexColors.white),
+      faceColors: yield* linearColors(faceColors.values.view(), faceColors.white),
       uvs: this.uvs.count > 0 ? flippedUvs(this.uvs.view()) : undefined,
       cornerUvs: this.cornerUvs.count > 0 ? flippedUvs(this.cornerUvs.view()) : undefined,
       corners: this.corners.view(),

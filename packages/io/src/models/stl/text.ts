@@ -1,7 +1,7 @@
 import type { Part } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
 import { assembleMesh, sequence } from '../assemble';
-import { linearColors } from '../attributes';
+import { linearColors } from '../colors';
 import { IndexList, TripleList } from '../lists';
 import { STEP_BYTES, type TextScanner } from '../text-scanner';
 
@@ -47,12 +47,12 @@ function* readSolid(text: TextScanner, trianglesBefore: number): Steps<Part | un
   text.skipLine();
   if (sizes.length === 0) return undefined;
   const isEven = colorStarts.length === 1 && colorStarts.get(0) === 0;
-  const color = isEven ? linearColors(facets.colors.view()) : undefined;
+  const color = isEven ? yield* linearColors(facets.colors.view()) : undefined;
   const mesh = yield* assembleMesh(text.source, {
     positions: positions.view(),
     corners: sequence(positions.count),
     sizes: sizes.view(),
-    faceColors: isEven || colorStarts.length === 0 ? undefined : linearColors(colorsOfFacets(facets)),
+    faceColors: isEven || colorStarts.length === 0 ? undefined : yield* linearColors(colorsOfFacets(facets)),
   });
   return { mesh, material: color && { color: [color[0], color[1], color[2]] } };
 }
