@@ -2,5 +2,4 @@ import { buildKernels } from '@zb/config/kernels';
 
 await buildKernels({
   aBufferKernel: ['assembly/index.ts'],
-  sharedABufferKernel: ['assembly/index.ts', '--sharedMemory'],
 });

@@ -3,7 +3,5 @@ import { buildKernels } from '@zb/config/kernels';
 
 await buildKernels({
   shadingKernel: ['assembly/index.ts', '--transform', fileURLToPath(import.meta.resolve('@zb/config/structs'))],
-  sharedShadingKernel: ['assembly/index.ts', '--sharedMemory'],
   smoothingKernel: ['assembly/smoothing.ts'],
-  sharedSmoothingKernel: ['assembly/smoothing.ts', '--sharedMemory'],
 });

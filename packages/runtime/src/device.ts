@@ -74,9 +74,8 @@ export class Device {
     this.heap.free(copy.address);
   }
 
-  /** This device's one instance of a kernel, given its builds for plain and for shared memory, in base64. */
-  kernel<Exports>(plain: string, shared: string): LoadedKernel<Exports> {
-    const base64 = this.heap.shared ? shared : plain;
+  /** This device's one instance of a kernel, given in base64. */
+  kernel<Exports>(base64: string): LoadedKernel<Exports> {
     const kernel = this.kernels.get(base64) ?? loadKernel(base64, this.heap);
     this.kernels.set(base64, kernel);
     return kernel as LoadedKernel<Exports>;

@@ -6,24 +6,31 @@ export interface LoadedKernel<Exports> {
   readonly exports: Exports;
 }
 
-const compiled = new Map<string, WebAssembly.Module>();
+const compiled = { plain: new Map<string, WebAssembly.Module>(), shared: new Map<string, WebAssembly.Module>() };
+
+/** The import of the memory, up to the flags of its limits. */
+const MEMORY_IMPORT = '\x03env\x06memory\x02';
+const SHARED_FLAG = 2;
 
 /** `Uint8Array.from` takes ten times as long, which shows in a short command. */
-function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+function bytesOf(base64: string, isShared: boolean): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  // A build for shared memory would differ in this one bit, so only the plain one is shipped.
+  if (isShared) bytes[text.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length] |= SHARED_FLAG;
   return bytes;
 }
 
-/** Instantiates a kernel on a heap. It must have been built for that kind of memory, shared or not. Each is compiled once. */
+/** Instantiates a kernel on a heap. It is compiled once for each kind of memory, shared or not. */
 export function loadKernel<Exports>(
   base64: string,
   heap: Heap,
   imports: WebAssembly.ModuleImports = {},
 ): LoadedKernel<Exports> {
-  const module = compiled.get(base64) ?? new WebAssembly.Module(bytesOf(base64));
-  compiled.set(base64, module);
+  const modules = heap.shared ? compiled.shared : compiled.plain;
+  const module = modules.get(base64) ?? new WebAssembly.Module(bytesOf(base64, heap.shared));
+  modules.set(base64, module);
   return {
     module,
     memory: heap.memory,

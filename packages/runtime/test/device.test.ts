@@ -9,7 +9,7 @@ const name = (text) => [text.length, ...Buffer.from(text)];
  * `mark(thread, address, trapping, endless)` stores 1 at address + thread, or traps if thread equals `trapping`. It has
  * more to do if the thread is `endless` or above.
  */
-function assemble(shared) {
+function assemble() {
   const body = [
     0,
     ...[0x20, 0, 0x20, 2, 0x46, 0x04, 0x40, 0x00, 0x0b],
@@ -20,7 +20,7 @@ function assemble(shared) {
   return Buffer.from([
     ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
     ...section(1, [1, 0x60, 4, 0x7f, 0x7f, 0x7f, 0x7f, 1, 0x7f]),
-    ...section(2, [1, ...name('env'), ...name('memory'), 2, shared ? 3 : 1, 0, 0x80, 0x80, 4]),
+    ...section(2, [1, ...name('env'), ...name('memory'), 2, 1, 0, 0x80, 0x80, 4]),
     ...section(3, [1, 0]),
     ...section(7, [1, ...name('mark'), 0, 0]),
     ...section(10, [1, body.length, ...body]),
@@ -28,7 +28,7 @@ function assemble(shared) {
 }
 
 function mark(device, { address = 64, trapping = -1, endless = -1, signal } = {}) {
-  return device.run(device.kernel(assemble(false), assemble(true)), 'mark', [address, trapping, endless], signal);
+  return device.run(device.kernel(assemble()), 'mark', [address, trapping, endless], signal);
 }
 
 async function started(threads) {

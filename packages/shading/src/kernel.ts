@@ -1,5 +1,5 @@
 import { Arena, type Device, type LoadedKernel } from '@zb/runtime';
-import { shadingKernel, sharedShadingKernel } from './generated/kernels';
+import { shadingKernel } from './generated/kernels';
 import { Job } from './generated/structs';
 import { storeStructs, writeStruct } from './structs';
 
@@ -44,7 +44,7 @@ export class Kernel {
   private cameras = 0;
 
   constructor(readonly device: Device) {
-    this.loaded = device.kernel<Exports>(shadingKernel, sharedShadingKernel);
+    this.loaded = device.kernel<Exports>(shadingKernel);
     this.exports = this.loaded.exports;
     this.arena = new Arena(device.heap);
     const workspaces = this.arena.allocate(device.threads * this.exports.workspaceBytes());

@@ -1,5 +1,5 @@
 import type { Device, LoadedKernel } from '@zb/runtime';
-import { aBufferKernel, sharedABufferKernel } from '../generated/kernels';
+import { aBufferKernel } from '../generated/kernels';
 
 /** The exports of assembly/index.ts. */
 interface Exports {
@@ -13,5 +13,5 @@ interface Exports {
 export type Kernel = LoadedKernel<Exports>;
 
 export function kernelOf(device: Device): Kernel {
-  return device.kernel(aBufferKernel, sharedABufferKernel);
+  return device.kernel(aBufferKernel);
 }

@@ -1,6 +1,6 @@
 import type { ClusteringKernel } from '@zb/rasterizer';
 import type { Device, LoadedKernel } from '@zb/runtime';
-import { sharedZBufferKernel, zBufferKernel } from '../generated/kernels';
+import { zBufferKernel } from '../generated/kernels';
 
 /** The exports of assembly/z-buffer/index.ts. */
 export interface Kernel extends ClusteringKernel {
@@ -34,5 +34,5 @@ export interface Kernel extends ClusteringKernel {
 }
 
 export function kernelOn(device: Device): LoadedKernel<Kernel> {
-  return device.kernel(zBufferKernel, sharedZBufferKernel);
+  return device.kernel(zBufferKernel);
 }

@@ -1,7 +1,7 @@
 import type { Mesh } from '@zb/geometry';
 import { weld } from '@zb/geometry/internal';
 import { Arena, type Device } from '@zb/runtime';
-import { sharedSmoothingKernel, smoothingKernel } from '../generated/kernels';
+import { smoothingKernel } from '../generated/kernels';
 
 /** A large mesh is sampled in so many runs, of so many coordinates. */
 const SAMPLE_RUNS = 64;
@@ -36,7 +36,7 @@ export async function deriveNormals(
   const { heap } = device;
   const [vertices, corners] = [mesh.positions.length / 3, mesh.indices.length];
   if (corners > LARGE) device.startWorkers();
-  const kernel = device.kernel<Exports>(smoothingKernel, sharedSmoothingKernel);
+  const kernel = device.kernel<Exports>(smoothingKernel);
   const { exports } = kernel;
   const [positions, indices] = [retain(mesh.positions), retain(mesh.indices)];
   const normals = arena.allocate(vertices * VERTEX_NORMAL_BYTES);
