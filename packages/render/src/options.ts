@@ -42,6 +42,8 @@ export interface ShadowQuality {
   readonly size?: number;
   /** How far off its surface a point is tested, in texels. Default: 0.6. */
   readonly bias?: number;
+  /** Default: true. Without it a distant light gives the textbook's test: one texel, with the bias along the light. */
+  readonly filter?: boolean;
 }
 
 export interface RendererOptions extends LimitOptions {

@@ -51,6 +51,8 @@ export class ShadowMap {
   /** In texels: the least penumbra, and how far off its surface a point is tested. */
   minRadius: f32;
   bias: f32;
+  /** 0 for the textbook's test of a parallel map. */
+  isFiltered: i32;
   /** `Lanes` of four taps each in the unit disc, with their radii in z: dense in the middle, and then even. */
   searchTaps: usize;
   filterTaps: usize;
@@ -110,6 +112,15 @@ export class ShadowMap {
     return div(mul(turned, all(this.texel * this.texel)), atLeast(f32x4.neg(third(turned)), all(MIN_COSINE)));
   }
 
+  /** Williams's test (1978): the point's depth, less the bias, against the nearest texel. */
+  private plainVisibility(origin: v128): f32 {
+    const place = this.toMap.point(origin);
+    const nearest = add(place, all(0.5));
+    const texel = toWhole(atMost(atLeast(nearest, all(0)), f32x4(f32(this.width - 1), f32(this.height - 1), 0, 0)));
+    const index = i32x4.extract_lane(texel, 1) * this.width + i32x4.extract_lane(texel, 0);
+    return load<f32>(this.depths + index * 4) < f32x4.extract_lane(place, 2) - this.bias * this.texel ? 0 : 1;
+  }
+
   /** For a parallel map: whether one texel says that a point is in shadow. It errs at edges and where light grazes. */
   @inline
   seemsBlocked(position: v128, normal: v128): bool {
@@ -121,6 +132,7 @@ export class ShadowMap {
 
   /** For a parallel map: 1 where the light's centre is seen. */
   sharpVisibility(origin: v128, normal: v128): f32 {
+    if (!this.isFiltered) return this.plainVisibility(origin);
     const place = this.placeOf(origin, normal);
     const slope = this.slopeOf(normal);
     const x = f32x4(-0.35, 0.35, -0.35, 0.35);
@@ -132,6 +144,7 @@ export class ShadowMap {
 
   /** For a parallel map: the share of the light's disc that is seen. */
   visibility(origin: v128, normal: v128): f32 {
+    if (!this.isFiltered) return this.plainVisibility(origin);
     const place = this.placeOf(origin, normal);
     const slope = this.slopeOf(normal);
     const penumbra = this.penumbra(place, slope);

@@ -32,7 +32,7 @@ export function shadowsPass(
 async function castShadows(
   subject: LitSubject,
   lights: readonly LightSource[],
-  { size, bias = BIAS }: ShadowQuality,
+  { size, bias = BIAS, filter = true }: ShadowQuality,
 ): Promise<Shadows> {
   const { prepared, pose, view, stored, signal, warnings } = subject;
   const { clipPlane, transforms } = view;
@@ -48,7 +48,7 @@ async function castShadows(
   const sizes = lights.map(
     (light) => size ?? sizeFor(light, Math.max(view.width, view.height), lights.length - unshadowed.size),
   );
-  const keys = lights.map((light, i) => JSON.stringify([light, sizes[i], bias, clipPlane]));
+  const keys = lights.map((light, i) => JSON.stringify([light, sizes[i], bias, filter, clipPlane]));
   prepared.shadows.keepOnly(keys);
 
   const solver = await prepared.zBuffer(signal);
@@ -64,7 +64,7 @@ async function castShadows(
         light,
         shadowViews(light, pose.space, sizes[i]),
         (fromLight) => solveVisibility(subject, solver, { ...fromLight, cull: 'none', clipPlane, transforms }, options),
-        { bias, signal },
+        { bias, filter, signal },
       ),
     );
   }

@@ -115,7 +115,7 @@ export async function storeShadow(
   light: LightSource,
   views: readonly ShadowView[],
   solve: (view: ShadowView) => Promise<Visibility>,
-  { bias, signal }: { readonly bias: number; readonly signal?: AbortSignal },
+  { bias, filter, signal }: { readonly bias: number; readonly filter: boolean; readonly signal?: AbortSignal },
 ): Promise<StoredShadow> {
   const { device } = kernel;
   const address = arena.allocate(views.length * ShadowMap.bytes);
@@ -134,6 +134,7 @@ export async function storeShadow(
       spread: Math.tan(Math.min(light.radius, MAX_RADIUS)),
       minRadius: light.isBroad ? MIN_BROAD_RADIUS : 0,
       bias,
+      isFiltered: Number(filter),
       searchTaps,
       filterTaps,
     });
