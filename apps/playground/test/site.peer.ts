@@ -1,14 +1,17 @@
-// Builds the site once, and runs every file of `suites` on it, with and without cross-origin isolation.
+// Builds the site once, and runs every file of `suites` on it in Chromium and a short pass in Firefox, each with and
+// without cross-origin isolation.
 
+import { execSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromiumPath } from '@zb/config/chromium';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 import { build, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import config from '../vite.config';
+import shortPass from './short-pass';
 import { Visit } from './visit';
 
 const outDir = mkdtempSync(join(tmpdir(), 'zb-playground-'));
@@ -19,19 +22,34 @@ const site = {
   logLevel: 'error',
   build: { outDir },
 };
-let browser;
 
-beforeAll(async () => {
-  await build(site);
-  browser = await chromium.launch({ executablePath: chromiumPath() });
-}, 180_000);
+beforeAll(() => build(site), 180_000);
+afterAll(() => rmSync(outDir, { recursive: true }));
 
-afterAll(async () => {
-  await browser?.close();
-  rmSync(outDir, { recursive: true });
-}, 60_000);
+const BROWSERS = {
+  Chromium: {
+    launch: () => chromium.launch({ executablePath: chromiumPath() }),
+    suites: Object.values(import.meta.glob('./suites/*.ts', { eager: true, import: 'default' })),
+  },
+  Firefox: {
+    // This channel drives a stock Firefox, over WebDriver BiDi.
+    launch() {
+      const executablePath = process.env.FIREFOX ?? execSync('command -v firefox-esr', { encoding: 'utf8' }).trim();
+      return firefox.launch({ channel: 'moz-firefox', executablePath });
+    },
+    suites: [shortPass],
+  },
+};
 
-describe.each([true, false])('isolated: %s', (isIsolated) => {
+describe.each(Object.keys(BROWSERS))('%s', (name) => {
+  const { launch, suites } = BROWSERS[name];
+  let browser;
+  beforeAll(async () => void (browser = await launch()), 120_000);
+  afterAll(() => browser?.close(), 60_000);
+  describe.each([true, false])('isolated: %s', (isIsolated) => runSuites(suites, () => browser, isIsolated));
+});
+
+function runSuites(suites, browser, isIsolated) {
   let server;
   beforeAll(async () => {
     server = await preview({
@@ -42,14 +60,18 @@ describe.each([true, false])('isolated: %s', (isIsolated) => {
   afterAll(() => server.close());
 
   /** Any console error, and any request that leaves the site, fails the test. */
-  async function open(link, options = {}) {
+  async function open(link, { expectsErrors, ...options } = {}) {
     const [address] = server.resolvedUrls.local;
-    const page = await browser.newPage({ viewport: { width: 920, height: 560 }, reducedMotion: 'reduce', ...options });
+    const page = await browser().newPage({
+      viewport: { width: 920, height: 560 },
+      reducedMotion: 'reduce',
+      ...options,
+    });
     page.setDefaultTimeout(60_000);
     const visit = new Visit(page);
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
+    page.on('console', (message) => message.type() === 'error' && !expectsErrors && errors.push(message.text()));
     page.on(
       'request',
       (request) => request.url().startsWith('blob:') || visit.requests.push(request.url().replace(address, '')),
@@ -63,7 +85,5 @@ describe.each([true, false])('isolated: %s', (isIsolated) => {
     return visit;
   }
 
-  for (const suite of Object.values(import.meta.glob('./suites/*.ts', { eager: true, import: 'default' }))) {
-    suite({ open, isIsolated, outDir });
-  }
-});
+  for (const suite of suites) suite({ open, isIsolated, outDir });
+}

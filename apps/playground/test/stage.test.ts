@@ -1,12 +1,8 @@
-import { box, builtInScene, createScene, fitCamera } from '@zb/geometry';
+import { box, createScene } from '@zb/geometry';
 import { createMethod } from '@zb/hsr-compare';
 import { multiply, scaling, translation } from '@zb/math';
 import { expect, test } from 'vitest';
 import { readGivenFiles } from '../src/models/read';
-import { LESSONS } from '../src/pages/step/lessons';
-import { narrate } from '../src/pages/step/lesson';
-import { sortedList } from '../src/pages/step/lessons/sorted-list';
-import { Moment } from '../src/pages/step/moment';
 import { frame } from '../src/stage/frame';
 import { move } from '../src/stage/orbit';
 
@@ -40,7 +36,10 @@ test('an orbit stops short of the pole', () => {
 
 test('side files are found from the folder of a dropped model', async () => {
   const given = (path, text) => ({ path, file: new Blob([text]) });
-  const { name, scene, warnings } = await readGivenFiles([
+  const {
+    model: { name, scene },
+    warnings,
+  } = await readGivenFiles([
     given('./boat/other/Sail #1.mtl', 'newmtl cloth\nKd 0 1 0\n'),
     given('./boat/shared/Sail #1.mtl', 'newmtl cloth\nKd 1 0 0\n'),
     given(
@@ -49,36 +48,4 @@ test('side files are found from the folder of a dropped model', async () => {
     ),
   ]);
   expect([name, scene.instances[0].material.color, warnings]).toEqual(['BOAT.OBJ', [1, 0, 0], []]);
-});
-
-async function* momentsOf(method) {
-  for (const [name, size] of [['cycle', 5], ['piercing'], ['concave'], ['crossing', 6]]) {
-    const scene = builtInScene(name, size);
-    const recording = { width: 16, height: 12, steps: [], faces: Array(100).fill({ name: 'face', color: 'red' }) };
-    const view = { camera: fitCamera(scene, 4 / 3), width: 16, height: 12 };
-    await (await createMethod(method).prepare(scene)).solve(view, { trace: (step) => recording.steps.push(step) });
-    for (let taken = 1; taken <= recording.steps.length; taken++) yield new Moment(recording, taken);
-  }
-}
-
-test.each(Object.keys(LESSONS))('every step of %s has its line of pseudo-code and its words', async (method) => {
-  const lesson = LESSONS[method];
-  const untold = new Set();
-  for await (const moment of momentsOf(method)) {
-    const [line, text] = narrate(lesson, moment);
-    if (!lesson.code.split('\n')[line - 1] || /undefined|NaN/.test(text)) untold.add(moment.step.kind);
-    if (moment.past.length % 37 === 1)
-      expect([lesson.marks(moment), lesson.structures(moment)]).not.toContain(undefined);
-  }
-  expect([...untold]).toEqual([]);
-});
-
-test("the list that is shown has at its head what Newell's method paints next", async () => {
-  let paints = 0;
-  for await (const { step, recording, past } of momentsOf('newell')) {
-    if (step.kind !== 'paint') continue;
-    expect(sortedList(new Moment(recording, past.length - 1)).waiting[0].polygon).toBe(step.polygon);
-    paints++;
-  }
-  expect(paints).toBeGreaterThan(40);
 });

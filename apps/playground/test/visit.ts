@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { decode } from 'fast-png';
 import { expect } from 'vitest';
 
@@ -16,6 +17,36 @@ export const CUBE = `OFF\n8 6 0\n${[0, 1, 2, 3, 4, 5, 6, 7].map((i) => [1, 2, 4]
 export function square(name, half, z) {
   const corners = [`${-half} ${-half}`, `${half} ${-half}`, `${half} ${half}`, `${-half} ${half}`];
   return `o ${name}\n${corners.map((corner) => `v ${corner} ${z}\n`).join('')}f -4 -3 -2 -1\n`;
+}
+
+/** A glTF file of one triangle that faces +Z, with whatever else is given. Accessor 1 is two times, and 2 two places. */
+export function gltf(name, more) {
+  const numbers = Float32Array.of(-1, -1, 0, 1, -1, 0, 0, 1, 0, 0, 2, -2, 0, 0, 2, 0, 0);
+  const accessor = (at, count, type, min, max) => ({
+    bufferView: 0,
+    byteOffset: 4 * at,
+    componentType: 5126,
+    count,
+    type,
+    min,
+    max,
+  });
+  const json = {
+    asset: { version: '2.0' },
+    buffers: [
+      { byteLength: numbers.byteLength, uri: `data:;base64,${Buffer.from(numbers.buffer).toString('base64')}` },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: numbers.byteLength }],
+    accessors: [
+      accessor(0, 3, 'VEC3', [-1, -1, 0], [1, 1, 0]),
+      accessor(9, 2, 'SCALAR', [0], [2]),
+      accessor(11, 2, 'VEC3'),
+    ],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    nodes: [{ mesh: 0 }],
+    ...more,
+  };
+  return file(name, JSON.stringify({ scenes: [{ nodes: json.nodes.map((_, i) => i) }], ...json }));
 }
 
 /** A page of the site, as its user sees it. */
@@ -87,6 +118,23 @@ export class Visit {
       link,
     );
     await this.settle();
+  }
+
+  /** Goes to a page by the site's own links. */
+  async goTo(title) {
+    await this.page.getByRole('link', { name: title }).click();
+    await soon(() => this.page.title()).toBe(`${title} · zb playground`);
+    await this.settle();
+  }
+
+  /** The file that an action saves. */
+  async saved(act) {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), act()]);
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  narration() {
+    return this.page.locator('.narration').innerText();
   }
 
   setting(name) {

@@ -51,4 +51,5 @@ export { heightMesh, heightPoints, sampleHeights, type GridLayout, type HeightGr
 export { box, extrude } from './shapes/prisms';
 export { cone, cylinder, knot, lathe, sphere, surface, torus, type SurfaceGrid } from './shapes/surfaces';
 export { triangulate } from './shapes/triangulate';
-export type { Outline, Step, Trace } from './trace/step';
+export type { Outline } from './trace/outline';
+export type { Step, Trace } from './trace/step';

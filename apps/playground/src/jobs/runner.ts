@@ -4,7 +4,7 @@ import type { Reply, Request } from './messages';
 
 export interface JobState<Result> {
   readonly status: 'working' | 'done' | 'failed' | 'cancelled';
-  /** The latest, which may be for earlier input. */
+  /** While it works, this may be for earlier input. Once it stops, it is for the latest, the camera aside, or missing. */
   readonly result?: Result;
   readonly error?: string;
 }
@@ -19,6 +19,12 @@ export class JobRunner<Input extends object, Result> {
   private turn = 0;
   private silentSince = Infinity;
   private result: Result | undefined;
+  /** The turn that the result answers, and the latest in which more changed than the camera. */
+  private answered = 0;
+  private asked = 0;
+  private isWithdrawn = false;
+  /** The input that a worker died of, or could not be loaded for. */
+  private fatal: Partial<Input> | undefined;
 
   constructor(
     private readonly JobWorker: new () => Worker,
@@ -26,23 +32,26 @@ export class JobRunner<Input extends object, Result> {
   ) {}
 
   run(input: Input): void {
-    const changed = (): [string, unknown][] =>
-      Object.entries(input).filter(([name, value]) => value !== this.sent[name as keyof Input]);
-    if (this.worker && !changed().length) return;
-    // A move of the camera is no reason to throw away a tree that is half built.
-    const isOtherWork = changed().some(([name]) => name !== 'shot');
+    const changesSince = (before: Partial<Input>): [string, unknown][] =>
+      Object.entries(input).filter(([name, value]) => value !== before[name as keyof Input]);
+    const changes = changesSince(this.fatal ?? this.sent);
+    // A move of the camera is no reason to throw away a tree that is half built, or to try a dead worker again.
+    const isOtherWork = changes.some(([name]) => name !== 'shot');
+    if (this.fatal ? !isOtherWork : this.worker && !changes.length) return;
     if (isOtherWork && performance.now() - this.silentSince > PATIENCE_MS) this.endWorker();
 
-    const request = { turn: ++this.turn, changes: Object.fromEntries(changed()) } as Request<Input>;
+    const request = { turn: ++this.turn, changes: Object.fromEntries(changesSince(this.sent)) } as Request<Input>;
+    if (isOtherWork) this.asked = this.turn;
     (this.worker ??= this.startWorker()).postMessage(request);
     this.sent = input;
+    this.fatal = undefined;
     this.silentSince = Math.min(this.silentSince, performance.now());
-    this.tell({ status: 'working', result: this.result });
+    this.report('working');
   }
 
   cancel(): void {
     this.endWorker();
-    this.tell({ status: 'cancelled', result: this.result });
+    this.report('cancelled');
   }
 
   /** Frees everything, silently. It can be run again. */
@@ -51,12 +60,19 @@ export class JobRunner<Input extends object, Result> {
     this.result = undefined;
   }
 
+  private report(status: JobState<Result>['status'], error?: string): void {
+    if (status !== 'working') this.isWithdrawn = this.answered < this.asked;
+    this.tell({ status, result: this.isWithdrawn ? undefined : this.result, error });
+  }
+
   private startWorker(): Worker {
     const worker = new this.JobWorker();
     worker.onmessage = ({ data }: MessageEvent<Reply<Result>>) => this.receive(data);
     worker.onerror = ({ message }) => {
+      const { sent } = this;
       this.endWorker();
-      this.tell({ status: 'failed', result: this.result, error: message ?? 'The worker could not be loaded.' });
+      this.fatal = sent;
+      this.report('failed', message || 'The worker could not be loaded. Check the connection.');
     };
     return worker;
   }
@@ -65,6 +81,7 @@ export class JobRunner<Input extends object, Result> {
     this.worker?.terminate();
     this.worker = undefined;
     this.sent = {};
+    this.fatal = undefined;
     this.silentSince = Infinity;
   }
 
@@ -72,10 +89,12 @@ export class JobRunner<Input extends object, Result> {
     this.silentSince = performance.now();
     if ('result' in reply) {
       this.result = { ...this.result, ...reply.result } as Result;
-      this.tell({ status: 'working', result: this.result });
+      this.answered = reply.turn;
+      this.isWithdrawn = false;
+      this.report('working');
     } else if (reply.turn === this.turn) {
       this.silentSince = Infinity;
-      this.tell({ status: reply.error ? 'failed' : 'done', result: this.result, error: reply.error });
+      this.report(reply.error ? 'failed' : 'done', reply.error);
     }
   }
 }

@@ -36,6 +36,11 @@ export function number(min: number, max: number, fallback: number): Field<number
   };
 }
 
+/** Null until it is chosen. */
+export function optional<Value>(field: Field<Value>): Field<Value | null> {
+  return { ...field, fallback: null };
+}
+
 /** A list of a fixed length, or null when the link has none. */
 export function numbers(
   length: number,

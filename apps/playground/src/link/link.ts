@@ -10,6 +10,13 @@ export function splitLink(hash: string): { path: string; query: string } {
   return { path: path.replace(/\/$/, '').toLowerCase(), query: query.join('?') };
 }
 
+const joinLink = (path: string, query: URLSearchParams): string =>
+  `#/${path}?${query.toString().replaceAll('%2C', ',')}`;
+
+export function settingsIn(query: string): Map<string, string> {
+  return new Map([...new URLSearchParams(query)].map(([name, text]) => [name.toLowerCase(), text.trim()]));
+}
+
 export function quoted(text: string): string {
   return `“${text.length > 40 ? `${text.slice(0, 40)}…` : text}”`;
 }
@@ -21,7 +28,7 @@ export function readSettings<Of extends Fields>(
 ): { settings: Settings<Of>; problems: string[] } {
   const settings = Object.fromEntries(Object.entries(fields).map(([name, { fallback }]) => [name, fallback]));
   const problems = [];
-  const given = new Map([...new URLSearchParams(query)].map(([name, text]) => [name.toLowerCase(), text.trim()]));
+  const given = settingsIn(query);
   const version = given.get('v') ?? VERSION;
   given.delete('v');
   if (version !== VERSION) {
@@ -38,9 +45,20 @@ export function readSettings<Of extends Fields>(
   return { settings: settings as Settings<Of>, problems };
 }
 
+/** A setting that is null or undefined is taken out. */
+export function changeLink(link: string, changes: Readonly<Record<string, unknown>>): string {
+  const { path, query } = splitLink(link);
+  const given = new Map([['v', VERSION], ...settingsIn(query)]);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value == null) given.delete(name);
+    else given.set(name, `${value}`);
+  }
+  return joinLink(path, new URLSearchParams([...given]));
+}
+
 export function writeLink<Of extends Fields>(path: string, fields: Of, settings: Settings<Of>): string {
   const query = new URLSearchParams({ v: VERSION });
   for (const [name, value] of Object.entries(settings))
     if (value !== fields[name].fallback) query.set(name, `${value}`);
-  return `#/${path}?${query.toString().replaceAll('%2C', ',')}`;
+  return joinLink(path, query);
 }

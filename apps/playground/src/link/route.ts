@@ -1,27 +1,24 @@
 import { signal } from '@preact/signals';
-import { PAGES, type PageEntry } from '../pages';
-import { dismiss, notify } from '../shell/notices';
-import { quoted, splitLink } from './link';
 
 export interface Route {
-  readonly page: PageEntry;
+  readonly path: string;
   readonly query: string;
   /** Counts the links followed. A page starts afresh on each. */
   readonly visit: number;
+  /** Whether the address is a link to a model that has yet to be opened, and so is worth keeping. */
+  readonly isWaiting?: boolean;
 }
 
-function follow(visit: number): Route {
-  dismiss('link');
-  const { path, query } = splitLink(location.hash);
-  const page = PAGES.find((entry) => entry.path === (path || PAGES[0].path));
-  if (page) return { page, query, visit };
-  const title = `There is no page ${quoted(path)}`;
-  notify('link', { tone: 'error', title, lines: [`This is the ${PAGES[0].title} page instead.`] });
-  return { page: PAGES[0], query: '', visit };
-}
-
-export const route = signal(follow(0));
-addEventListener('hashchange', () => (route.value = follow(route.value.visit + 1)));
+export const route = signal<Route>({ path: '', query: '', visit: 0 });
 
 /** How each page was left, by its path. */
 export const lastLinks = signal<Readonly<Record<string, string>>>({});
+
+/** Each entry of the browser's history notes which model its camera was placed for. */
+export function setAddress(link: string, model: string | undefined): void {
+  history.replaceState({ model }, '', link);
+}
+
+export function modelOfAddress(): string | undefined {
+  return history.state?.model;
+}

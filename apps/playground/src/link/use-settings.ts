@@ -1,8 +1,9 @@
 import { useCallback, useLayoutEffect, useState } from 'preact/hooks';
+import { openedModel } from '../models/model';
 import { notify } from '../shell/notices';
 import type { Fields, Settings } from './fields';
 import { readSettings, writeLink } from './link';
-import { lastLinks, route } from './route';
+import { lastLinks, route, setAddress } from './route';
 
 export type Update<Values> = (change: Partial<Values> | ((current: Values) => Partial<Values>)) => void;
 
@@ -11,7 +12,7 @@ const ADDRESS_DELAY_MS = 200;
 
 /** A page's state, read from the address and kept there. */
 export function useSettings<Of extends Fields>(fields: Of): [Settings<Of>, Update<Settings<Of>>] {
-  const [{ page, query }] = useState(route.peek());
+  const [{ path, query, isWaiting }] = useState(route.peek());
   const [opened] = useState(() => readSettings(fields, query));
   const [settings, setSettings] = useState(opened.settings);
 
@@ -21,11 +22,12 @@ export function useSettings<Of extends Fields>(fields: Of): [Settings<Of>, Updat
   }, [opened]);
 
   useLayoutEffect(() => {
-    const [link, before] = [writeLink(page.path, fields, settings), location.hash];
-    lastLinks.value = { ...lastLinks.peek(), [page.path]: link };
-    const timer = setTimeout(() => location.hash === before && history.replaceState(null, '', link), ADDRESS_DELAY_MS);
+    const [link, before, model] = [writeLink(path, fields, settings), location.hash, openedModel.peek()?.id];
+    lastLinks.value = { ...lastLinks.peek(), [path]: link };
+    if (isWaiting && settings === opened.settings) return undefined;
+    const timer = setTimeout(() => location.hash === before && setAddress(link, model), ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
-  }, [page, fields, settings]);
+  }, [settings]);
 
   const update = useCallback<Update<Settings<Of>>>(
     (change) =>

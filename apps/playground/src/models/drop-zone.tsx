@@ -31,7 +31,7 @@ export function DropZone(): VNode | null {
     >
       <p>
         <strong>Drop a model with its side files, or its folder</strong>
-        glTF, GLB, OBJ, STL, PLY, OFF or 3MF. Nothing leaves this computer.
+        Any format that zb reads, or an .hdr or .exr to light it with. Nothing leaves this computer.
       </p>
     </div>
   ) : null;

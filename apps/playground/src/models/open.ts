@@ -1,31 +1,21 @@
-import { signal } from '@preact/signals';
 import { JobRunner } from '../jobs/runner';
-import { lastLinks } from '../link/route';
 import { notify } from '../shell/notices';
-import type { GivenFile, OpenedModel } from './read';
+import { openedEnvironment, openedModel } from './model';
+import type { GivenFile, Opened } from './read';
 import ReadWorker from './read.worker?worker';
-
-/** The user's own model, which every page can show. */
-export const openedModel = signal<OpenedModel | undefined>(undefined);
 
 export function refuse(reason: string): void {
   notify('model', { tone: 'error', title: 'The model could not be opened', lines: [reason] });
 }
 
-const reader = new JobRunner<{ files: readonly GivenFile[] }, OpenedModel>(ReadWorker, ({ result, error, status }) => {
+const reader = new JobRunner<{ files: readonly GivenFile[] }, Opened>(ReadWorker, ({ result, error, status }) => {
   if (status === 'working') return;
   reader.stop();
   if (!result) return refuse(error ?? '');
-  const { name, warnings } = result;
-  notify(
-    'model',
-    warnings.length ? { tone: 'note', title: `${name} is open, with warnings`, lines: warnings } : undefined,
-  );
-  // Their cameras may have been placed for the last model.
-  lastLinks.value = Object.fromEntries(
-    Object.entries(lastLinks.value).filter(([, link]) => !link.includes('scene=file')),
-  );
-  openedModel.value = result;
+  const { model, environment, warnings: lines } = result;
+  notify('model', lines.length ? { tone: 'note', title: `${model?.name} is open, with warnings`, lines } : undefined);
+  if (model) openedModel.value = model;
+  if (environment) openedEnvironment.value = environment;
 });
 
 export function openFiles(files: readonly GivenFile[]): void {

@@ -1,15 +1,15 @@
-import type { Scene } from '@zb/geometry';
 import { faceCount } from '@zb/geometry/internal';
-import { MODEL_FORMATS, readModel } from '@zb/io';
+import { MODEL_FORMATS, readEnvironment, readModel } from '@zb/io';
+import type { OpenedEnvironment, OpenedModel } from './model';
 
 export interface GivenFile {
   readonly path: string;
   readonly file: Blob;
 }
 
-export interface OpenedModel {
-  readonly name: string;
-  readonly scene: Scene;
+export interface Opened {
+  readonly model?: OpenedModel;
+  readonly environment?: OpenedEnvironment;
   readonly warnings: readonly string[];
 }
 
@@ -21,10 +21,14 @@ const keyOf = (path: string): string =>
   new URL(`file:///${path.normalize().toLowerCase().split('/').map(encodeURIComponent).join('/')}`).pathname;
 
 /** Reads the model among the files. Its side files come from the others, and from nowhere else. */
-export async function readGivenFiles(files: readonly GivenFile[]): Promise<OpenedModel> {
+export async function readGivenFiles(files: readonly GivenFile[]): Promise<Opened> {
   const models = files.filter(({ path }) => MODEL_FORMATS.some((format) => path.toLowerCase().endsWith(`.${format}`)));
-  const main = models[0] ?? files[0];
+  const sceneFile = models.find(({ path }) => /\.scene\.json$/i.test(path));
+  const main = sceneFile ?? models[0] ?? files[0];
   const name = nameOf(main.path);
+  if (/\.(hdr|exr)$/i.test(name)) {
+    return { environment: { name, map: await readEnvironment(await bytesOf(main), { name }) }, warnings: [] };
+  }
   const folder = main.path.slice(0, -name.length);
   const byPath = new Map(files.map((given) => [keyOf(given.path), given]));
   const resolve = async (path: string): Promise<Uint8Array | undefined> => {
@@ -37,6 +41,6 @@ export async function readGivenFiles(files: readonly GivenFile[]): Promise<Opene
 
   const { scene, warnings } = await readModel(await bytesOf(main), { name, assets, resolve });
   if (!scene.instances.some(({ mesh }) => faceCount(mesh))) throw new Error(`${name} has nothing to draw.`);
-  if (models.length > 1) warnings.push(`Of the ${models.length} models given, only this one was opened.`);
-  return { name, scene, warnings };
+  if (models.length > 1 && !sceneFile) warnings.push(`Of the ${models.length} models given, only this one was opened.`);
+  return { model: { name, id: `${main.file.size} ${name}`, scene }, warnings };
 }

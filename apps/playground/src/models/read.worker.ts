@@ -1,4 +1,4 @@
 import { serve } from '../jobs/serve';
-import { readGivenFiles, type GivenFile, type OpenedModel } from './read';
+import { readGivenFiles, type GivenFile, type Opened } from './read';
 
-serve<{ files: readonly GivenFile[] }, OpenedModel>(async ({ files }, { send }) => send(await readGivenFiles(files)));
+serve<{ files: readonly GivenFile[] }, Opened>(async ({ files }, { send }) => send(await readGivenFiles(files)));

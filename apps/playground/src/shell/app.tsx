@@ -4,14 +4,15 @@ import { route } from '../link/route';
 import { DropZone } from '../models/drop-zone';
 import type { PageEntry } from '../pages';
 import { Header } from './header';
+import { pageAt } from './navigation';
 import { Notices, notify } from './notices';
 
 export function App(): VNode {
-  const { page, visit } = route.value;
+  const { path, visit } = route.value;
   return (
     <>
       <Header />
-      <LazyPage key={visit} page={page} />
+      <LazyPage key={visit} page={pageAt(path)} />
       <DropZone />
       <Notices />
     </>

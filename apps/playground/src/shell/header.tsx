@@ -1,16 +1,23 @@
-import { FolderOpen, SunMoon } from 'lucide-preact';
+import { FolderOpen, Link, SunMoon } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { lastLinks, route } from '../link/route';
 import { openFiles } from '../models/open';
 import { PAGES } from '../pages';
 import { IconButton } from '../ui/controls';
+import { linkTo } from './navigation';
+import { notify } from './notices';
+import { switchTheme } from './theme';
 
-/** The site follows the system's theme until this is used. */
-function switchTheme(): void {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = isDark ? 'light' : 'dark';
+/** The address lags behind the settings, so the link is taken from them. */
+async function copyLink(): Promise<void> {
+  const { href } = new URL(lastLinks.peek()[route.peek().path] ?? location.hash, location.href);
+  try {
+    await navigator.clipboard.writeText(href);
+    notify('link', { tone: 'note', title: 'The link is copied', lines: [href] });
+  } catch {
+    notify('link', { tone: 'note', title: 'This browser lets you copy the link only by hand', lines: [href] });
+  }
 }
 
 export function Header(): VNode {
@@ -19,16 +26,13 @@ export function Header(): VNode {
     <header class="site-header">
       <span class="brand">
         <img src="./icon.svg" alt="" width="26" height="26" />
-        <b>zb</b> playground
+        <b>zb</b> <span>playground</span>
       </span>
       <nav aria-label="Pages">
-        {PAGES.map(({ path, title, Icon }) => (
-          <a
-            href={lastLinks.value[path] ?? `#/${path}`}
-            aria-current={route.value.page.path === path ? 'page' : undefined}
-          >
-            <Icon size={17} />
-            {title}
+        {PAGES.map((page) => (
+          <a href={linkTo(page)} aria-current={route.value.path === page.path ? 'page' : undefined}>
+            <page.Icon size={17} />
+            {page.title}
           </a>
         ))}
       </nav>
@@ -47,6 +51,7 @@ export function Header(): VNode {
             input.value = '';
           }}
         />
+        <IconButton label="Copy the link" Icon={Link} onClick={copyLink} />
         <IconButton label="Switch between light and dark" Icon={SunMoon} onClick={switchTheme} />
       </span>
     </header>

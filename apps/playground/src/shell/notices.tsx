@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import { IconButton } from '../ui/controls';
 
 export interface Notice {
@@ -22,7 +23,19 @@ export function dismiss(topic: string): void {
   notify(topic, undefined);
 }
 
+function close(topic: string): void {
+  notices.peek()[topic]?.cancel?.();
+  dismiss(topic);
+}
+
 export function Notices(): VNode {
+  useEffect(() => {
+    const closeAll = ({ key }: KeyboardEvent): unknown =>
+      key === 'Escape' && Object.keys(notices.peek()).forEach(close);
+    addEventListener('keydown', closeAll);
+    return () => removeEventListener('keydown', closeAll);
+  }, []);
+
   return (
     <div class="notices">
       {Object.entries(notices.value).map(
@@ -35,14 +48,7 @@ export function Notices(): VNode {
                   <p>{line}</p>
                 ))}
               </div>
-              <IconButton
-                label={notice.cancel ? 'Cancel' : 'Dismiss'}
-                Icon={X}
-                onClick={() => {
-                  notice.cancel?.();
-                  dismiss(topic);
-                }}
-              />
+              <IconButton label={notice.cancel ? 'Cancel' : 'Dismiss'} Icon={X} onClick={() => close(topic)} />
             </div>
           ),
       )}

@@ -10,9 +10,21 @@ import {
   type Scene,
   type View,
 } from '@zb/geometry';
-import { add, dot, length, normalize, radians, scaleVector, subtract, type DepthRange, type Vec3 } from '@zb/math';
+import { measured } from '@zb/geometry/internal';
+import {
+  add,
+  dot,
+  length,
+  normalize,
+  radians,
+  scaleVector,
+  subtract,
+  transformPoint,
+  type DepthRange,
+  type Vec3,
+} from '@zb/math';
 import { keepLast } from '../jobs/keep';
-import { eyeAndTarget, LENSES, type Pose, type Shot, type StageInput } from './shot';
+import { eyeAndTarget, LENSES, UP_AXES, type Pose, type Shot, type StageInput, type Up } from './shot';
 
 export interface Framed {
   readonly scene: Scene;
@@ -29,17 +41,26 @@ interface Subject extends Pick<Framed, 'scene' | 'bounds'> {
 /** From inside a scene, the near plane is this share of the far one. */
 const NEAREST = 1e-4;
 
-const subjectOf = keepLast((source: StageInput['source']): Subject => {
-  const scene = typeof source === 'string' ? builtInScene(source) : source;
+/** A file's own camera was placed for its own up axis. */
+export const sceneOf = keepLast((source: StageInput['source'], up: Up): Scene => {
+  const scene = measured(typeof source === 'string' ? builtInScene(source) : source);
+  return up === 'auto' ? scene : { ...scene, up: UP_AXES[up], camera: undefined };
+});
+
+const subjectOf = keepLast((scene: Scene): Subject => {
   const bounds = sceneBounds(scene) ?? { min: [0, 0, 0], max: [0, 0, 0] };
   const centre = scaleVector(add(bounds.min, bounds.max), 0.5);
   return { scene, bounds, centre, radius: length(subtract(bounds.max, centre)) || 1 };
 });
 
 /** `planes` replaces the near and far planes, which otherwise enclose the scene. */
-export function frame({ source, shot }: StageInput, planes?: DepthRange): Framed {
-  const subject = subjectOf(source);
-  const { scene, bounds } = subject;
+export function frame({ source, up = 'auto', shot }: StageInput, planes?: DepthRange): Framed {
+  return frameScene(sceneOf(source, up), shot, planes);
+}
+
+export function frameScene(scene: Scene, shot: Shot, planes?: DepthRange): Framed {
+  const subject = subjectOf(scene);
+  const { bounds } = subject;
   const { width, height } = shot;
   const lens: CameraOptions = LENSES[shot.lens];
   const fov = scene.camera?.fov ?? (scene.camera?.eye ? 60 : 30);
@@ -57,6 +78,11 @@ export function frame({ source, shot }: StageInput, planes?: DepthRange): Framed
   }
   const view = viewFrom({});
   return { scene, bounds, view, pose: { ...poseOf(subject, view, fov), up, fov } };
+}
+
+/** How far a parallel camera stands behind the eye that the user placed. Depths are told from that eye. */
+export function setback({ view: { camera }, pose }: Framed): number {
+  return camera.projection[11] ? 0 : -transformPoint(camera.view, pose.eye)[2];
 }
 
 /** The planes come from the scene's sphere, which spares each frame of a drag a pass over the vertices. */

@@ -23,6 +23,18 @@ export const LENSES = {
 
 export type Lens = keyof typeof LENSES;
 
+export const UP_AXES = {
+  auto: undefined,
+  x: [1, 0, 0],
+  y: [0, 1, 0],
+  z: [0, 0, 1],
+  '-x': [-1, 0, 0],
+  '-y': [0, -1, 0],
+  '-z': [0, 0, -1],
+} as const;
+
+export type Up = keyof typeof UP_AXES;
+
 export interface Shot extends Size {
   readonly lens: Lens;
   /** The eye and then the target, or null to frame the scene. */
@@ -32,6 +44,8 @@ export interface Shot extends Size {
 export interface StageInput {
   /** A built-in scene's name, or the user's model. */
   readonly source: string | Scene;
+  /** Default: `auto`, which is the scene's own. */
+  readonly up?: Up;
   readonly shot: Shot;
 }
 

@@ -3,18 +3,16 @@ import { length, subtract } from '@zb/math';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { choice, numbers, type Field, type Settings } from '../link/fields';
 import type { Update } from '../link/use-settings';
-import { openedModel } from '../models/open';
-import { notify } from '../shell/notices';
+import { openedModel, OWN_MODEL, placement } from '../models/model';
+import { keysOf } from '../ui/controls';
 import { move, type Gesture } from './orbit';
-import { eyeAndTarget, LENSES, type Lens, type Pose, type Size, type StageInput } from './shot';
+import { eyeAndTarget, LENSES, UP_AXES, type Lens, type Pose, type Size, type StageInput, type Up } from './shot';
 
 export const SCENES = listBuiltInScenes();
 
-/** Stands in a link for the user's own model. */
-export const OWN_MODEL = 'file';
-
 export type StageFields = {
   readonly scene: Field<string>;
+  readonly up: Field<Up>;
   readonly projection: Field<Lens>;
   readonly camera: Field<readonly number[] | null>;
 };
@@ -29,7 +27,8 @@ function isCamera(list: readonly number[]): boolean {
 export function stageFields(scene: string): StageFields {
   return {
     scene: choice([...SCENES.map(({ name }) => name), OWN_MODEL], scene),
-    projection: choice(Object.keys(LENSES) as Lens[], 'perspective'),
+    up: choice(keysOf(UP_AXES), 'auto'),
+    projection: choice(keysOf(LENSES), 'perspective'),
     camera: numbers(6, 'an eye and a different target, as six numbers', isCamera),
   };
 }
@@ -43,30 +42,24 @@ export interface Stage {
   move(from: Pose, gesture: Gesture): void;
 }
 
-/**
- * Ties a page's settings to the scene and the camera. `sizeIn` gives the picture's size from the room that it has. A
- * model that is opened meanwhile takes the stage, or goes to the View page if this one has a scene of its own.
- */
+/** The settings that put a scene on the stage. The user's model comes back as it was left. */
+export function staging(scene: string): Partial<Settings<StageFields>> {
+  return scene === OWN_MODEL ? { scene, ...placement.peek() } : { scene, up: 'auto', camera: null };
+}
+
+/** Ties a page's settings to the scene and the camera. `sizeIn` gives the picture's size from the room that it has. */
 export function useStage(
-  fields: StageFields,
   settings: Settings<StageFields>,
   update: Update<Settings<StageFields>>,
   sizeIn: (room: Size) => Size = (room) => room,
 ): Stage {
-  const { scene, projection: lens, camera } = settings;
-  const model = openedModel.value;
-  const [modelAtFirst] = useState(model);
+  const { scene, up, projection: lens, camera } = settings;
+  // A page starts afresh when a model is opened.
+  const [model] = useState(openedModel.peek());
   const source = scene === OWN_MODEL ? model?.scene : scene;
   useLayoutEffect(() => {
-    if (model !== modelAtFirst) {
-      if (fields.scene.parse(OWN_MODEL)) update({ scene: OWN_MODEL, camera: null });
-      else location.hash = `#/view?scene=${OWN_MODEL}`;
-    }
-    if (source) return;
-    const lines = ['A link cannot carry a file. Open the same model here to see it.'];
-    notify('link', { tone: 'error', title: 'This link is of a model on someone’s disk', lines });
-    update({ scene: fields.scene.fallback, camera: null });
-  }, [model]);
+    if (scene === OWN_MODEL) placement.value = { up, projection: lens, camera };
+  }, [scene, up, lens, camera]);
 
   const [room, setRoom] = useState<Size>();
   const { width, height } = room ? sizeIn(room) : { width: 0, height: 0 };
@@ -74,7 +67,7 @@ export function useStage(
   return {
     settings,
     update,
-    input: source && width && height ? { source, shot } : undefined,
+    input: source && width && height ? { source, up, shot } : undefined,
     setRoom,
     move: (from, gesture) =>
       update(({ camera, projection }) => ({

@@ -20,6 +20,8 @@ interface ChartProps {
   readonly x: Axis & { readonly values: readonly number[] };
   readonly y: Axis & { readonly range?: [number, number] };
   readonly curves: readonly Curve[];
+  /** Writes each curve's name at its end, in place of a key. */
+  readonly namesEnds?: boolean;
 }
 
 /** Each of these, and the greys below, can be read on both themes. */
@@ -58,8 +60,31 @@ function axisOf({ label, format }: Axis, size: number): uPlot.Axis {
   };
 }
 
+/** The room for a curve's name, in CSS pixels. */
+const NAME = { width: 124, height: 15 };
+
+/** Names that would overlap are moved up, from the lowest on. */
+function nameEnds(chart: uPlot, curves: readonly Curve[]): void {
+  const ends = curves
+    .flatMap((curve) => {
+      const last = curve.values.findLastIndex((value) => value !== null);
+      if (last < 0) return [];
+      return { ...curve, x: chart.valToPos(chart.data[0][last], 'x'), y: chart.valToPos(curve.values[last] ?? 0, 'y') };
+    })
+    .sort((a, b) => b.y - a.y);
+  const names = ends.map((end, i) => {
+    for (const below of ends.slice(0, i)) {
+      if (Math.abs(below.x - end.x) < NAME.width) end.y = Math.min(end.y, below.y - NAME.height);
+    }
+    const name = Object.assign(document.createElement('span'), { className: 'curve-name', textContent: end.label });
+    Object.assign(name.style, { left: `${end.x}px`, top: `${end.y}px`, borderColor: end.color });
+    return name;
+  });
+  chart.over.replaceChildren(...names);
+}
+
 /** Curves on two logarithmic axes. It fills the room that its parent gives it. */
-export function LogChart({ label, x, y, curves }: ChartProps): VNode {
+export function LogChart({ label, x, y, curves, namesEnds }: ChartProps): VNode {
   const room = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = room.current;
@@ -76,7 +101,8 @@ export function LogChart({ label, x, y, curves }: ChartProps): VNode {
     }));
     const options: uPlot.Options = {
       ...size(),
-      padding: [10, 22, 0, 0],
+      padding: [10, namesEnds ? NAME.width : 22, 0, 0],
+      hooks: { draw: namesEnds ? [(chart) => nameEnds(chart, curves)] : [] },
       legend: { show: false },
       cursor: { show: false },
       scales: {
@@ -98,7 +124,7 @@ export function LogChart({ label, x, y, curves }: ChartProps): VNode {
   return (
     <figure class="chart">
       <div ref={room} role="img" aria-label={label} />
-      <figcaption>
+      <figcaption hidden={namesEnds}>
         {curves.map((curve) => (
           <span>
             <i style={{ background: curve.color }} />

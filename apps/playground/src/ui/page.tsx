@@ -42,9 +42,9 @@ export function Panel({
   );
 }
 
-export function Controls({ children }: { children: ComponentChildren }): VNode {
+export function Controls({ label = 'Settings', children }: { label?: string; children: ComponentChildren }): VNode {
   return (
-    <section class="panel controls" aria-label="Settings">
+    <section class="panel controls" aria-label={label}>
       {children}
     </section>
   );

@@ -2,10 +2,9 @@ import type { Image } from '@zb/shading';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-export function paint(canvas: HTMLCanvasElement, { width, height, data }: Image): HTMLCanvasElement {
+function paint(canvas: HTMLCanvasElement, { width, height, data }: Image): void {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext('2d')?.putImageData(new ImageData(data, width, height), 0, 0);
-  return canvas;
 }
 
 export function Picture({ image, label }: { image: Image | undefined; label: string }): VNode {

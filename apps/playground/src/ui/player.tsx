@@ -2,7 +2,7 @@
 
 import { ChevronLeft, ChevronRight, Pause, Play, SkipBack } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { choice, number, type Field, type Settings } from '../link/fields';
 import { IconButton, keysOf } from './controls';
 import { Panel } from './page';
@@ -47,7 +47,17 @@ export function usePlayer(
   // While it plays, the place is kept here, with its fraction. The link gets it on a pause.
   const [playhead, setPlayhead] = useState<number>();
   const isPlaying = playhead !== undefined;
-  const taken = Math.min(total, Math.floor(playhead ?? (step < 0 ? openingShare * total : step)));
+
+  // From another side the same work takes another number of steps. What was finished stays so.
+  const totalBefore = useRef(0);
+  const place = totalBefore.current > 0 && step >= totalBefore.current ? total : step;
+  useLayoutEffect(() => {
+    if (!total) return;
+    totalBefore.current = total;
+    if (place !== step) update({ step: place });
+  }, [total]);
+
+  const taken = Math.min(total, Math.floor(playhead ?? (step < 0 ? openingShare * total : place)));
   const goTo = (step: number): void => {
     setPlayhead(undefined);
     update({ step: Math.min(total, Math.max(0, step)) });

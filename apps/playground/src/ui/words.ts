@@ -39,6 +39,20 @@ export function digits(value: number, significant = 3): string {
   return text.replaceAll('-', '−');
 }
 
+/** With `least` significant digits, or as many more as it takes for numbers that differ to look different. */
+export function toldApart(values: readonly number[], least: number): string[] {
+  for (let significant = least; ; significant++) {
+    const texts = values.map((value) => digits(value, significant));
+    if (significant >= 17 || new Set(texts).size === new Set(values).size) return texts;
+  }
+}
+
+/** With every digit down to that of `step`. */
+export function downTo(value: number, step: number): string {
+  const rounded = step > 0 ? Number(value.toFixed(Math.min(100, Math.max(0, -Math.floor(Math.log10(step)))))) : value;
+  return `${rounded}`.replaceAll('-', '−');
+}
+
 export function time(milliseconds: number | undefined): string {
   return milliseconds === undefined ? UNKNOWN : `${count(Number(milliseconds.toFixed(milliseconds < 100 ? 1 : 0)))} ms`;
 }

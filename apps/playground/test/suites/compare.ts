@@ -3,7 +3,7 @@ import { compareMethods, createMethod } from '@zb/hsr-compare';
 import { expect, test } from 'vitest';
 import { soon, toNumber } from '../visit';
 
-export default ({ open }) => {
+export default ({ isIsolated, open }) => {
   test("Compare marks and counts the painter's wrong pixels, under a wipe and side by side", async () => {
     const visit = await open('#/compare');
     const [left, right] = [await visit.picture('Wrong on the left'), await visit.picture('Wrong on the right')];
@@ -17,6 +17,7 @@ export default ({ open }) => {
     expect([left.covered, right.covered]).toEqual([painter.wrongPixels, 0]);
     expect(toNumber(scores.Writes[0])).toBe(painter.counters.writes);
 
+    await visit.follow('#/compare?wipe=0.5');
     await visit.drag(visit.page.getByRole('slider', { name: 'Wipe' }), left.width / 4, 0);
     await visit.press('ArrowLeft');
     await soon(() => Number(visit.setting('wipe'))).toBeCloseTo(0.73);
@@ -50,5 +51,43 @@ export default ({ open }) => {
       return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xff3c6aec).length;
     });
     expect(curvePixels).toBeGreaterThan(300);
+
+    await visit.goTo('Step');
+    await visit.goTo('Compare');
+    expect(await visit.table('Growth')).toEqual(growth);
+    expect((await visit.page.locator('.curve-name').allInnerTexts()).sort()).toEqual(Object.keys(growth).sort());
+  });
+
+  // Threads have no part in what follows.
+  if (!isIsolated) return;
+
+  test('the wipe opens where it shows the wrong pixels', async () => {
+    const visit = await open('#/compare?v=1&scene=cycle');
+    const { width, height, covered, at } = await visit.picture('Wrong on the left');
+    const wipe = Number(await visit.page.getByRole('slider', { name: 'Wipe' }).getAttribute('aria-valuenow')) / 100;
+    let shown = 0;
+    for (let y = 0; y < height; y++) for (let x = 0; x < wipe * width; x++) shown += at(x, y)[3] > 0;
+    expect(covered).toBeGreaterThan(200);
+    expect(shown / covered).toBeGreaterThan(0.85);
+  });
+
+  test.each([
+    ['compare?scene=planes', 'duel', 'Wrong pixels'],
+    ['lines?scene=planes', 'edges', 'Visible paths'],
+  ])('after Cancel, %s shows nothing of the scene before', async (link, worker, caption) => {
+    const visit = await open(`#/${link}`);
+    const { page } = visit;
+    const figures = async () => (await page.locator('aside').innerText()).split(caption)[1] ?? '';
+    expect(await figures()).toMatch(/^\s*\d/);
+    // The worker is kept busy, as by a heavy scene.
+    await page
+      .workers()
+      .find((each) => each.url().includes(worker))
+      .evaluate('void setTimeout(() => { for (;;); })');
+    await visit.labelled('Scene').selectOption('cycle');
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await page.getByText('Cancelled.').waitFor();
+    expect(await figures()).not.toMatch(/^\s*\d/);
+    expect(await page.locator('.picture:visible').count()).toBe(0);
   });
 };

@@ -1,22 +1,18 @@
-import { readFileSync } from 'node:fs';
 import { createScene, fitCamera, heightMesh, sampleHeights } from '@zb/geometry';
 import { floatingHorizon, toSvg } from '@zb/hidden-line';
 import { expect, test } from 'vitest';
 import { CUBE, file, MARKUP, soon, square } from '../visit';
 
-async function download({ page }) {
-  const [saved] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('button', { name: 'Download SVG' }).press('Enter'),
-  ]);
-  return { name: saved.suggestedFilename(), text: readFileSync(await saved.path(), 'utf8') };
+async function download(visit, format = 'SVG') {
+  const { name, bytes } = await visit.saved(() => visit.labelled(`Download ${format}`).press('Enter'));
+  return { name, text: bytes.toString() };
 }
 
 const dataOf = ({ page }, mark) => page.locator(`.sheet path.${mark}`).first().getAttribute('d');
 const strokesOf = async (visit, mark) => (await dataOf(visit, mark)).split('L').length - 1;
 const lengthOf = ({ page }, mark) => page.locator(`.sheet .${mark}`).evaluate((path) => path.getTotalLength());
 
-export default ({ open }) => {
+export default ({ open, isIsolated }) => {
   test("Lines draws a cube's 9 visible and 3 hidden edges, and saves a model's names as text", async () => {
     const visit = await open('#/lines?method=horizon&curves=11');
     await visit.openModel(file('cube.off', CUBE));
@@ -92,5 +88,42 @@ export default ({ open }) => {
     expect((await lengthOf(visit, 'visible-lines')) / spans.reduce((sum, span) => sum + span)).toBeCloseTo(1, 2);
     expect(await visit.figure('Visible paths')).toBe(drawing.visible.length);
     expect(await page.locator('.sheet .marks').count()).toBe(0);
+
+    for (const down of [-30, 70]) {
+      await visit.drag(page.locator('.surface'), 40, down);
+      expect(await visit.narration()).toBe('The plot is finished.');
+    }
+  });
+
+  // Threads have no part in what follows.
+  if (!isIsolated) return;
+
+  test('Lines cuts, hatches and lays out a part, and saves it with cut dashes, as DXF and as PDF', async () => {
+    const visit = await open('#/lines?scene=planes');
+    await visit.openModel(file('cube.off', CUBE));
+    expect(await dataOf(visit, 'hatching')).toBe('');
+    await visit.select('Section across', 'z');
+    const onCap = await strokesOf(visit, 'hatching');
+    expect(onCap).toBeGreaterThan(10);
+    await visit.click('Tone, as hatching');
+    expect(await strokesOf(visit, 'hatching')).toBeGreaterThan(onCap + 10);
+
+    await visit.follow('#/lines?scene=file&hidden=true');
+    const dashed = (await download(visit)).text;
+    await visit.click('Save each dash as a stroke');
+    const cut = (await download(visit)).text;
+    expect([dashed, cut].map((svg) => svg.includes('dasharray'))).toEqual([true, false]);
+    expect(cut.split('<path').length).toBeGreaterThan(dashed.split('<path').length + 30);
+
+    await visit.select('Layout', 'third');
+    await soon(() => visit.page.getByAltText('The sheet').evaluate((image) => image.naturalWidth)).toBeGreaterThan(
+      1000,
+    );
+    expect((await download(visit)).text).toMatch(/>FRONT<.*>TOP<.*>RIGHT<.*>cube</s);
+    expect(await download(visit, 'DXF')).toEqual({
+      name: 'cube.dxf',
+      text: expect.stringMatching(/ENTITIES.*FRONT.*EOF/s),
+    });
+    expect(await download(visit, 'PDF')).toEqual({ name: 'cube.pdf', text: expect.stringMatching(/^%PDF-.*%%EOF/s) });
   });
 };

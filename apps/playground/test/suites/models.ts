@@ -1,19 +1,19 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { file, MARKUP, square } from '../visit';
+import { CUBE, file, MARKUP, soon, square } from '../visit';
 
-export default ({ open, outDir }) => {
-  test('the first load is under 400 kB gzipped, and decoders come only for a dropped model that needs them', async () => {
+export default ({ isIsolated, open, outDir }) => {
+  test('the first load is under 300 kB gzipped, and decoders come only for a dropped model that needs them', async () => {
     const visit = await open('');
     const paths = visit.requests.map((path) => path.split('#')[0] || 'index.html');
     expect(paths).toContainEqual(expect.stringContaining('draw.worker'));
     expect(paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(outDir, path))).length, 0)).toBeLessThan(
-      400_000,
+      300_000,
     );
-    expect(paths.filter((path) => /\.wasm|read|chart/.test(path))).toEqual([]);
+    expect(paths.filter((path) => /read|chart|other-methods/.test(path))).toEqual([]);
     expect(paths.filter((path) => readFileSync(join(outDir, path), 'utf8').includes('THREE.'))).toEqual([]);
 
     const files = [
@@ -38,7 +38,9 @@ export default ({ open, outDir }) => {
       0.95 * covered,
     );
     expect(await visit.figure('Triangles')).toBe(1);
-    expect(visit.requests.filter((path) => path.endsWith('.wasm'))).toEqual([expect.stringContaining('png')]);
+    const isOtherCodec = (path) => /jpeg|webp|draco|step/.test(path);
+    expect(readdirSync(join(outDir, 'assets')).filter(isOtherCodec).length).toBeGreaterThan(3);
+    expect(visit.requests.filter(isOtherCodec)).toEqual([]);
   });
 
   test('a bad file gets a message and keeps the last scene, and a name in a model stays text', async () => {
@@ -64,5 +66,51 @@ export default ({ open, outDir }) => {
 
     await visit.follow('#/step?scene=file');
     expect(await visit.page.locator('.chip').first().getAttribute('title')).toBe(MARKUP);
+  });
+
+  // Threads have no part in what follows.
+  if (!isIsolated) return;
+
+  test('a model, its up axis and its camera go from page to page, and Back gives a new model none of them', async () => {
+    const visit = await open('#/view?scene=planes&output=ids');
+    const { page } = visit;
+    const shown = () => visit.labelled('Scene').locator('option:checked').innerText();
+    // A post along Z.
+    await visit.openModel(file('post.off', CUBE.replace(/^(-?1 -?1 -?)1$/gm, '$18')));
+    const rowsOfPost = async () => {
+      const { width, height, at } = await visit.picture();
+      return Array.from({ length: height }, (_, y) => at(width >> 1, y)[3]).filter(Boolean).length / height;
+    };
+    expect(await rowsOfPost()).toBeLessThan(0.4);
+    await visit.select('Up axis', 'z');
+    expect(await rowsOfPost()).toBeGreaterThan(0.8);
+    await visit.drag(page.locator('.surface'), 50, 20);
+    await soon(() => visit.setting('camera')).not.toBe(null);
+    const camera = visit.setting('camera');
+
+    for (const title of ['Compare', 'Step', 'Stencil', 'Lines']) {
+      await visit.goTo(title);
+      expect([await shown(), visit.setting('up'), visit.setting('camera')], title).toEqual(['post.off', 'z', camera]);
+      expect(await page.getByRole('alert').count()).toBe(0);
+    }
+
+    await visit.openModel(file('cube.off', CUBE));
+    await page.goBack();
+    await soon(() => page.title()).toContain('Stencil');
+    await visit.settle();
+    await soon(() => [visit.setting('up'), visit.setting('camera')]).toEqual([null, null]);
+    expect(await shown()).toBe('cube.off');
+    await visit.goTo('View');
+    expect([await shown(), visit.setting('output'), visit.setting('camera')]).toEqual(['cube.off', 'ids', null]);
+  });
+
+  test('a link to a model waits for it, and then shows it as the link does', async () => {
+    const visit = await open('#/view?v=1&scene=file&camera=0,0,9,0,0,0&output=depth&size=320x180');
+    expect(await visit.page.getByRole('alert').innerText()).toContain('Open the same model');
+    await visit.drag(visit.page.locator('.surface'), 50, -40);
+    await visit.openModel(file('cube.off', CUBE));
+    expect(await visit.page.getByRole('alert').count()).toBe(0);
+    expect(visit.setting('camera')).toBe('0,0,9,0,0,0');
+    expect(await visit.page.locator('.legend span').first().innerText()).toMatch(/^(8|7\.9999)/);
   });
 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 
-export default ({ open }) => {
+export default ({ isIsolated, open }) => {
   test('Precision makes z-fighting come and go', async () => {
     const visit = await open('#/precision');
     const posterPixels = async () => (await visit.picture()).count((red, _green, blue) => Math.abs(red - blue) > 40);
@@ -26,5 +26,19 @@ export default ({ open }) => {
     await visit.page.getByRole('radio', { name: 'Reversed float' }).check();
     await visit.settle();
     expect(await visit.figure('Wrong pixels')).toBe(0);
+  });
+
+  // Threads have no part in what follows.
+  if (!isIsolated) return;
+
+  test('Precision explains its worst setting and its best', async () => {
+    const visit = await open('#/precision?near=0.0001');
+    const remarks = () => visit.page.getByRole('note').allInnerTexts();
+    expect(await visit.labelled('Step at the wall').innerText()).toBe('∞');
+    expect(await remarks()).toEqual([expect.stringContaining('the last value that this format has')]);
+    await visit.fill('Near plane', 1);
+    expect(await remarks()).toEqual([expect.stringContaining('the near plane cuts part of it away')]);
+    await visit.fill('Near plane', 0);
+    expect(await remarks()).toEqual([]);
   });
 };

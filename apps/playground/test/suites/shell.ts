@@ -44,8 +44,23 @@ export default ({ open, isIsolated }) => {
 
     const brightness = async () => decode(await page.screenshot({ clip: { x: 1, y: 1, width: 1, height: 1 } })).data[1];
     expect(await brightness()).toBeLessThan(50);
-    await page.keyboard.press('Tab');
-    await page.keyboard.press('Enter');
+    for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     expect(await brightness()).toBeGreaterThan(230);
+  });
+
+  test('the link can be copied, Escape closes a notice, and the theme outlasts a reload', async () => {
+    const visit = await open('#/step', { colorScheme: 'light', permissions: ['clipboard-read', 'clipboard-write'] });
+    const { page } = visit;
+    await visit.labelled('Scene').selectOption('cycle');
+    await visit.click('Copy the link');
+    await page.getByText('The link is copied').waitFor();
+    expect(await page.evaluate('navigator.clipboard.readText()')).toMatch(/^http.*#\/step\?v=1&scene=cycle$/);
+    await visit.press('Escape');
+    expect(await page.locator('.notice').count()).toBe(0);
+
+    await visit.click('Switch between light and dark');
+    await page.reload();
+    await visit.settle();
+    expect(await page.evaluate('getComputedStyle(document.documentElement).colorScheme')).toBe('dark');
   });
 };

@@ -1,6 +1,7 @@
 import { builtInScene, fitCamera } from '@zb/geometry';
 import { createMethod } from '@zb/hsr-compare';
 import { expect, test } from 'vitest';
+import { STEPPED_SCENES } from '../../src/pages/step/scenes';
 import { soon } from '../visit';
 
 async function record(method, name) {
@@ -47,12 +48,48 @@ export default ({ open, isIsolated }) => {
     await soon(() => visit.setting('step')).toBe(`${steps.length}`);
     expect(await facesOn(visit)).toEqual(ids);
 
-    await visit.select('Scene', 'demo');
-    expect(await visit.page.getByRole('alert').innerText()).toContain('at most 2,000');
+    await visit.follow('#/step?v=1&scene=knot');
+    expect(await visit.page.getByRole('alert').innerText()).toContain('at most 10,000');
   });
 
   // Threads have no part in what follows.
   if (!isIsolated) return;
+
+  test('no lesson is ahead of its step, and both depth buffers count the same way', async () => {
+    const visit = await open('#/step?v=1&method=scanline&step=60');
+    const { page } = visit;
+    const cellAt = async (x, y) => ({
+      face: (await facesOn(visit))[y * 24 + x],
+      depth: Number(await page.locator(`.board text[x="${x + 0.5}"][y="${y + 0.5}"]`).textContent()),
+    });
+    await visit.click('Step forward');
+    const [x, y, id, z, buffer] = (await visit.narration()).match(/[\d.]*\d/g).map(Number);
+    const before = await cellAt(x, y);
+    expect(z).toBeLessThan(buffer);
+    expect([before.face === id, before.depth]).toEqual([false, expect.closeTo(buffer, 1.7)]);
+    await visit.click('Step forward');
+    expect(await cellAt(x, y)).toEqual({ face: id, depth: expect.closeTo(z, 1.7) });
+    const { through } = await record('zbuffer-reference', 'planes');
+    await visit.follow(`#/step?v=1&step=${through((step) => step.id === id && step.x === x && step.y === y)}`);
+    expect(await visit.narration()).toContain(`has z = ${z} `);
+
+    await visit.follow('#/step?v=1&method=bsp&step=12');
+    expect([new Set(await facesOn(visit)).size, await page.locator('.tree .on-color').count()]).toEqual([1, 0]);
+
+    await visit.follow('#/step?v=1&scene=z-fighting&grid=16x12&step=166');
+    const [nearer, stored] = (await visit.narration())
+      .match(/z = (\S+) and the buffer (\S+), so it is nearer/)
+      .slice(1);
+    expect(Number(nearer)).toBeLessThan(Number(stored));
+
+    const offered = await visit
+      .labelled('Scene')
+      .locator('option')
+      .evaluateAll((all) => all.map(({ value }) => value));
+    expect(offered.sort()).toEqual(STEPPED_SCENES.toSorted());
+    await visit.select('Scene', 'cycle');
+    await soon(() => [visit.setting('scene'), visit.setting('step')]).toEqual(['cycle', null]);
+  });
 
   test("Step shows each method's structures, and ends on its picture", async () => {
     const visit = await open('#/step?scene=piercing');

@@ -3,7 +3,7 @@ import { builtInScene } from '@zb/geometry';
 import { render } from '@zb/render';
 import { decode } from 'fast-png';
 import { expect, test } from 'vitest';
-import { file, soon, square } from '../visit';
+import { file, gltf, soon, square } from '../visit';
 
 // From 5 units away, the middle of the picture sees a small square at z = 4, and a large one behind it at z = 5.
 const SQUARES = file('squares.obj', square('large', 1, 0) + square('small', 0.5, 1));
@@ -27,9 +27,9 @@ export default ({ open, isIsolated }) => {
     await visit.select('Size', '1280x720');
     await visit.page.locator('.surface').focus();
     const processors = await visit.page.evaluate('navigator.hardwareConcurrency');
-    await soon(async () => (await visit.press('ArrowLeft'), (await visit.figure('Threads')) > 1)).toBe(
-      isIsolated && processors > 1,
-    );
+    const hasThreads = isIsolated && processors > 1;
+    await soon(async () => (await visit.press('ArrowLeft'), visit.page.workers().length > 1)).toBe(hasThreads);
+    expect((await visit.figure('Threads')) > 1).toBe(hasThreads);
     expect(await visit.page.getByText('not cross-origin isolated').count()).toBe(isIsolated ? 0 : 1);
   });
 
@@ -168,5 +168,108 @@ export default ({ open, isIsolated }) => {
     expect((await again.picture()).data.equals((await visit.picture()).data)).toBe(true);
     await visit.press('0');
     await soon(() => visit.setting('camera')).toBe(null);
+  });
+
+  test('a blend is told as one, and a parallel view tells depths from the link’s eye', async () => {
+    const visit = await open('#/view?scene=planes&size=320x180');
+    const looks = file('looks.mtl', 'newmtl glass\nKd 1 0 0\nd 0.5\nnewmtl wall\nKd 0 0 1\n');
+    const sheets = `mtllib looks.mtl\nusemtl glass\n${square('a', 1, 1)}usemtl wall\n${square('b', 1, 0)}${square('c', 1, -1)}`;
+    await visit.openModel(file('sheets.obj', sheets), looks);
+    await visit.follow('#/view?scene=file&size=320x180&projection=orthographic&camera=0,0,10,0,0,0&spot=0.02,0.05');
+    expect(await visit.page.locator('.surfaces li').allTextContents()).toEqual([
+      expect.stringMatching(/^a.*Blended.*50% of the colour.*z = 9,/),
+      expect.stringMatching(/^b.*Blended.*50% of the colour.*z = 10,/),
+      expect.stringMatching(/^c.*Lost.*z = 11,/),
+    ]);
+
+    await visit.labelled('Depth').check();
+    const { name, bytes } = await visit.saved(() => visit.labelled('Save the values, for NumPy').click());
+    expect([name, bytes.toString('latin1', 0, 128)]).toEqual(['zb-depth.npy', expect.stringContaining('(180, 320)')]);
+    const depthAt = (pixel) => bytes.readFloatLE(bytes.length - 4 * (320 * 180 - pixel));
+    expect([depthAt(0), depthAt(95 * 320 + 170)]).toEqual([0, expect.closeTo(9, 4)]);
+  });
+
+  test('typing and saving do not depend on when the worker answers', async () => {
+    const visit = await open('#/view?scene=concave&size=1280x720&output=ids&spot=0,0');
+    const { page } = visit;
+    await visit.labelled('x').selectText();
+    await page.keyboard.type('250');
+    await visit.press('Tab');
+    await page.keyboard.type('33');
+    // An answer comes while y is half typed.
+    await page.setViewportSize({ width: 940, height: 560 });
+    await visit.labelled('Culling').evaluate((select) => {
+      select.value = 'none';
+      select.dispatchEvent(new Event('change'));
+    });
+    await visit.settle();
+    await page.keyboard.type('0');
+    await visit.press('Enter');
+    expect([await visit.labelled('x').inputValue(), await visit.labelled('y').inputValue()]).toEqual(['250', '330']);
+
+    await visit.click('Stop explaining');
+    expect(await page.evaluate('document.activeElement.className')).toBe('surface');
+
+    await visit.select('Size', '320x180');
+    const { name, bytes } = await visit.saved(() =>
+      page.evaluate(() => {
+        document.querySelector('.segments input').click();
+        document.querySelector('[aria-label="Save the picture"]').click();
+      }),
+    );
+    await visit.settle();
+    const [saved, shown] = [decode(bytes).data, (await visit.picture()).data];
+    expect([name, shown.filter((byte, i) => shown[i | 3] === 255 && byte !== saved[i]).length]).toEqual([
+      'zb-color.png',
+      0,
+    ]);
+    expect(shown.filter((byte, i) => i % 4 === 3 && byte !== saved[i])).toHaveLength(0);
+  });
+
+  test('on a phone, a tap’s answer is announced on the picture', async () => {
+    const visit = await open('#/view?scene=planes', { viewport: { width: 360, height: 640 }, hasTouch: true });
+    const { page } = visit;
+    await page.locator('.surface').tap();
+    const cue = page.getByRole('button', { name: /surfaces here/ });
+    expect((await cue.boundingBox()).y).toBeLessThan(600);
+    await cue.tap();
+    await soon(async () => (await page.locator('.surfaces li').first().boundingBox()).y).toBeLessThan(400);
+  });
+
+  test('View takes an environment, a ground and an animation', async () => {
+    const visit = await open('#/view?scene=convex&size=320x180');
+    const floating = await visit.picture();
+    await visit.click('Ground, to catch them');
+    expect((await visit.picture()).covered).toBeGreaterThan(1.05 * floating.covered);
+
+    const green = Array(8).fill([0, 128, 0, 129]).flat();
+    await visit.upload(
+      file('green.hdr', [...Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n'), ...green]),
+    );
+    await visit.page.waitForURL(/environment=file/);
+    await visit.settle();
+    const [red, lit] = (await visit.picture()).at(160, 90);
+    expect(lit).toBeGreaterThan(red + 60);
+
+    const slide = {
+      name: 'Slide',
+      channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }],
+      samplers: [{ input: 1, output: 2 }],
+    };
+    await visit.openModel(gltf('slide.gltf', { animations: [slide] }));
+    await visit.follow('#/view?scene=file&size=320x180&output=ids&camera=0,0,10,0,0,0');
+    // The triangle goes from x = −2 to 2 in two seconds, and a unit is 33.6 pixels.
+    const places = async () => {
+      const { at } = await visit.picture();
+      return [-2, 0, 1].filter((x) => at(160 + Math.round(33.6 * x), 90)[3]);
+    };
+    await visit.select('Animation', { label: 'Slide' });
+    expect(await places()).toEqual([-2]);
+    await visit.labelled('Play').click();
+    await soon(async () => Number(await visit.labelled('Time').inputValue())).toBeGreaterThan(0.1);
+    await visit.click('Pause');
+    await visit.fill('Time', 1.5);
+    expect(await places()).toEqual([1]);
+    await soon(() => visit.page.url()).toContain('animation=1&time=1.5');
   });
 };

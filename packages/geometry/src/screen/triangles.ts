@@ -1,6 +1,6 @@
 import type { Frame } from '../method/define';
 import { runStepsSync, type Steps } from '../steps';
-import type { Outline } from '../trace/step';
+import type { Outline } from '../trace/outline';
 import { SUBPIXELS, type ScreenTriangle } from './coverage';
 import { projectInSteps } from './project';
 

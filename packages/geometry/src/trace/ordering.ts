@@ -2,7 +2,7 @@
 // for one solve.
 
 import type { Plane } from '@zb/math';
-import type { Outline } from './step';
+import type { Outline } from './outline';
 
 /** A place in the list of a depth sort. Its depths are z along the camera axis. */
 interface ListedPolygon {

@@ -3,10 +3,9 @@
 
 import type { FragmentStep } from './fragments';
 import type { OrderingStep } from './ordering';
+import type { Outline } from './outline';
 import type { ScanlineStep } from './scanline';
 import type { SubdivisionStep } from './subdivision';
-
-export type Outline = readonly (readonly [x: number, y: number])[];
 
 /** A triangle, or a piece of a clipped one, has reached the screen. */
 interface PolygonStep {

@@ -3,11 +3,9 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { choice, flag, number } from '../../link/fields';
 import { useSettings } from '../../link/use-settings';
-import { useNewModel } from '../../models/use-new-model';
 import type { Size } from '../../stage/shot';
 import { Surface } from '../../stage/surface';
 import { useRoom } from '../../stage/use-room';
-import { OWN_MODEL } from '../../stage/use-stage';
 import { IconButton, keysOf, Segments, Slider, Switch } from '../../ui/controls';
 import { Controls, Figures, Page } from '../../ui/page';
 import { Picture } from '../../ui/picture';
@@ -52,9 +50,6 @@ export default function CityPage(): VNode {
   const { canvas, shown, problem, isBusy } = useWalk(Number(buildings), standpoint, culling);
   const frame = shown?.frame;
   const depth = useMemo(() => (buffer && shown?.isCulling ? shown.walk.depthImage() : undefined), [buffer, shown]);
-
-  // This page has a scene of its own.
-  useNewModel(() => (location.hash = `#/view?scene=${OWN_MODEL}`));
 
   const move = ([right, down]: readonly [number, number]): void => {
     update(({ look }) => ({ look: Number((wrap(look + TURN_DEGREES * right + 180, 360) - 180).toFixed(1)) }));

@@ -12,7 +12,7 @@ export interface Standpoint extends Size {
   readonly look: number;
   /** Of the eye, in metres. */
   readonly altitude: number;
-  /** Whether the culler's buffer has the canvas's size, and so misses no gap. */
+  /** Whether the culler's buffer has the canvas's size, and so culls a little more. */
   readonly isExact: boolean;
 }
 

@@ -23,7 +23,7 @@ export function Duel({ stage, job, showsMarks, wipe, onWipe }: DuelProps): VNode
   const { result } = job;
   const handle = wipe !== undefined && (
     <div class="wipe-line" style={{ left: `${100 * wipe}%` }}>
-      <Handle label="Wipe" Icon={ChevronsLeftRight} value={wipe} valueAt={(x) => x} onChange={onWipe} />
+      <Handle label="Wipe" Icon={ChevronsLeftRight} value={wipe} track={[1, 0]} onChange={onWipe} />
     </div>
   );
   return (

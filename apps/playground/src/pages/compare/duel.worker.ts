@@ -1,11 +1,12 @@
 import type { Counters, Scene, View, Visibility } from '@zb/geometry';
 import { Judge } from '@zb/hsr-compare';
+import { createDevice } from '@zb/render';
 import { shade, type Image } from '@zb/shading';
 import { keepLast } from '../../jobs/keep';
 import { serve } from '../../jobs/serve';
 import { frame } from '../../stage/frame';
 import type { Pose, StageInput } from '../../stage/shot';
-import { markWrong } from './wrong';
+import { markWrong, revealingWipe } from './wrong';
 import { createContender } from './create';
 import type { Contender } from './methods';
 
@@ -31,6 +32,8 @@ export interface DuelResult {
   readonly rightImage: Image;
   readonly leftMarks?: Image;
   readonly rightMarks?: Image;
+  /** Where a wipe showed the wrong pixels, when the camera last rested. */
+  readonly wipe?: number;
 }
 
 interface Corner {
@@ -56,6 +59,7 @@ async function prepareCorner(scene: Scene, method: Contender): Promise<Corner> {
 const WARM_ROUNDS = 2;
 const QUICK_MS = 200;
 
+const device = createDevice();
 const [leftCorner, rightCorner] = [keepLast(prepareCorner), keepLast(prepareCorner)];
 
 serve<DuelInput, DuelResult>(async (input, { send, rest, signal }) => {
@@ -63,7 +67,8 @@ serve<DuelInput, DuelResult>(async (input, { send, rest, signal }) => {
   const corners = [await leftCorner(scene, input.left), await rightCorner(scene, input.right)];
   let [left, right] = [await corners[0].solve(view), await corners[1].solve(view)];
   // One sample and no occlusion, so that the picture shows the method's answer and nothing else.
-  const light = (visibility: Visibility): Promise<Image> => shade(scene, view, visibility, { occlusion: false });
+  const light = (visibility: Visibility): Promise<Image> =>
+    shade(scene, view, visibility, { device, occlusion: false });
   const [leftImage, rightImage] = [await light(left.visibility), await light(right.visibility)];
   send({ pose, scores: [left.score, right.score], leftImage, rightImage, leftMarks: undefined, rightMarks: undefined });
 
@@ -78,5 +83,6 @@ serve<DuelInput, DuelResult>(async (input, { send, rest, signal }) => {
     scores: [left, right].map(({ score }, i) => ({ ...score, wrongPixels: verdicts[i].wrongPixels })),
     leftMarks,
     rightMarks,
+    wipe: revealingWipe(verdicts[0], verdicts[1]),
   });
 });

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useJob } from '../../jobs/use-job';
-import { choice, flag, number } from '../../link/fields';
+import { choice, flag, number, optional } from '../../link/fields';
 import { useSettings } from '../../link/use-settings';
 import { ProjectionSelect, SceneSelect } from '../../stage/scene-controls';
 import { stageFields, useStage } from '../../stage/use-stage';
@@ -25,7 +25,7 @@ const FIELDS = {
   layout: choice(keysOf(LAYOUTS), 'wipe'),
   left: choice(keysOf(CONTENDERS), 'painter'),
   right: choice(keysOf(CONTENDERS), 'zbuffer'),
-  wipe: number(0, 1, 0.5),
+  wipe: optional(number(0, 1, 0.5)),
   marks: flag(true),
   sweep: choice(keysOf(SWEEPS), 'triangles'),
   all: flag(false),
@@ -35,9 +35,7 @@ export default function ComparePage(): VNode {
   const [settings, update] = useSettings(FIELDS);
   const { layout, left, right, wipe, marks, sweep, all } = settings;
   const isSweep = layout === 'sweep';
-  const stage = useStage(FIELDS, settings, update, (room) =>
-    layout === 'apart' ? { ...room, width: room.width >> 1 } : room,
-  );
+  const stage = useStage(settings, update, (room) => (layout === 'apart' ? { ...room, width: room.width >> 1 } : room));
   const job = useJob<DuelInput, DuelResult>(
     DuelWorker,
     isSweep ? undefined : stage.input && { ...stage.input, left, right },
@@ -58,7 +56,7 @@ export default function ComparePage(): VNode {
             stage={stage}
             job={job}
             showsMarks={marks}
-            wipe={layout === 'wipe' ? wipe : undefined}
+            wipe={layout === 'wipe' ? (wipe ?? job.result?.wipe ?? 0.5) : undefined}
             onWipe={(wipe) => update({ wipe })}
           />
         )

@@ -1,7 +1,8 @@
+import { signal } from '@preact/signals';
 import type { Sweep, SweepName } from '@zb/hsr-compare';
 import { ChartSpline } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { JobRunner, type JobState } from '../../jobs/runner';
 import { CURVE_COLORS, LogChart } from '../../ui/chart';
 import { keysOf } from '../../ui/controls';
@@ -23,13 +24,23 @@ interface Sweeper {
   cancel(): void;
 }
 
-/** A sweep runs only when it is asked for, and afresh each time. */
+/** It outlasts the page, since it takes a while to make. */
+const latest = signal<JobState<SweepResult> | undefined>(undefined);
+const runner = new JobRunner<SweepInput, SweepResult>(SweepWorker, (state) => {
+  latest.value = state;
+  if (state.status !== 'working') runner.stop();
+});
+
+/** A sweep runs only when it is asked for, and afresh each time. Other pages would spoil its times, so leaving stops it. */
 export function useSweeper(): Sweeper {
-  const [state, setState] = useState<JobState<SweepResult>>();
-  const [runner] = useState(() => new JobRunner<SweepInput, SweepResult>(SweepWorker, setState));
-  useLayoutEffect(() => () => runner.stop(), [runner]);
+  useLayoutEffect(
+    () => () => {
+      if (latest.peek()?.status === 'working') runner.cancel();
+    },
+    [],
+  );
   return {
-    state,
+    state: latest.value,
     start(input) {
       runner.stop();
       runner.run(input);
@@ -54,7 +65,13 @@ export function SweepFigure({ state }: Pick<Sweeper, 'state'>): VNode {
     const y = { label: 'Time of a frame', format: (value: number) => `${digits(value)} ms` };
     return (
       <div class="panel sweep">
-        <LogChart label={`The time of a frame against ${x.label.toLowerCase()}`} x={x} y={y} curves={curves} />
+        <LogChart
+          label={`The time of a frame against ${x.label.toLowerCase()}`}
+          x={x}
+          y={y}
+          curves={curves}
+          namesEnds
+        />
       </div>
     );
   }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useJob } from '../../jobs/use-job';
+import { useSavingJob } from '../../jobs/use-saving';
 import type { Size } from '../../stage/shot';
 import { Viewport } from '../../stage/viewport';
 import { Select } from '../../ui/controls';
@@ -19,11 +19,11 @@ const OPENING_SHARE = 0.62;
 const SURFACE_LABELS = Object.fromEntries(Object.entries(SURFACES).map(([name, { label }]) => [name, label]));
 
 export function useHorizon({ settings, update, stage }: MethodProps): MethodParts {
-  const { method, surface, curves, hidden, paper, speed } = settings;
+  const { method, surface, curves, hidden, paper, dashes, speed } = settings;
   const shot = method === 'horizon' ? stage.input?.shot : undefined;
-  const job = useJob<HorizonInput, HorizonResult>(
+  const job = useSavingJob<HorizonInput, HorizonResult>(
     HorizonWorker,
-    shot && { shot, surface, curves: Number(curves), hidden, paper },
+    shot && { shot, surface, curves: Number(curves), hidden, paper, cutDashes: dashes, name: surface },
   );
   const { steps = [], plot } = (shot && job.result) ?? {};
   const player = usePlayer(steps.length, OPENING_SHARE, settings, update);
@@ -80,7 +80,7 @@ export function useHorizon({ settings, update, stage }: MethodProps): MethodPart
       </PseudoCode>
     ),
     plot,
-    isCurrent: job.status === 'done',
+    save: job.save,
   };
 }
 

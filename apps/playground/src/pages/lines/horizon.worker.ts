@@ -1,19 +1,22 @@
 import { createScene, heightMesh, sampleHeights } from '@zb/geometry';
-import { floatingHorizon, type Drawing, type HorizonStep } from '@zb/hidden-line';
+import { floatingHorizon, type HorizonStep } from '@zb/hidden-line';
 import { keepLast } from '../../jobs/keep';
 import { serve } from '../../jobs/serve';
+import type { Saved } from '../../jobs/use-saving';
 import { frame } from '../../stage/frame';
 import type { Pose, Shot } from '../../stage/shot';
-import { plot, type Plot, type PlotOptions } from './plot';
+import { fileOf, type FileOptions } from './files';
+import { plotOf, type Plot } from './plot';
 import { SURFACES, type SurfaceName } from './surfaces';
 
-export interface HorizonInput extends PlotOptions {
+export interface HorizonInput extends FileOptions {
+  readonly hidden: boolean;
   readonly shot: Shot;
   readonly surface: SurfaceName;
   readonly curves: number;
 }
 
-export interface HorizonResult {
+export interface HorizonResult extends Saved {
   readonly pose: Pose;
   readonly plot: Plot;
   readonly steps: readonly HorizonStep[];
@@ -33,7 +36,13 @@ serve<HorizonInput, HorizonResult>(async (input, { send }) => {
   // In perspective the method is approximate, and refuses an eye over the grid.
   const { view, pose } = frame({ source: scene, shot: { ...shot, lens: 'orthographic' } });
   const steps: HorizonStep[] = [];
-  const draw = (): Drawing =>
-    floatingHorizon(grid, view, { curves, hidden, columns: view.width + 1, trace: (step) => steps.push(step) });
-  send({ pose, plot: plot(draw, input), steps });
+  const start = performance.now();
+  const drawing = floatingHorizon(grid, view, {
+    curves,
+    hidden,
+    columns: view.width + 1,
+    trace: (step) => steps.push(step),
+  });
+  send({ pose, plot: plotOf(drawing, performance.now() - start), steps });
+  if (input.saving) send({ file: await fileOf(drawing, input.saving.format, input) });
 });

@@ -1,9 +1,8 @@
 import { Download } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useSettings } from '../../link/use-settings';
-import { openedModel } from '../../models/open';
-import { useNewModel } from '../../models/use-new-model';
-import { OWN_MODEL, useStage } from '../../stage/use-stage';
+import { openedModel, OWN_MODEL } from '../../models/model';
+import { staging, useStage } from '../../stage/use-stage';
 import { Segments, Select, Switch } from '../../ui/controls';
 import { Controls, Figures, Page, Panel } from '../../ui/page';
 import { count, time } from '../../ui/words';
@@ -12,34 +11,26 @@ import { HORIZON_SIZE, useHorizon } from './horizon';
 import './lines.css';
 import { FIELDS, METHODS, PAPERS } from './settings';
 
-function save(file: Blob, name: string): void {
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
+const FORMATS = ['svg', 'dxf', 'pdf'] as const;
 
 export default function LinesPage(): VNode {
   const [settings, update] = useSettings(FIELDS);
-  const { method, scene, surface, hidden, paper } = settings;
-  const stage = useStage(FIELDS, settings, update, (room) => (method === 'horizon' ? HORIZON_SIZE : room));
+  const { method, scene, hidden, paper, dashes } = settings;
+  const stage = useStage(settings, update, (room) => (method === 'horizon' ? HORIZON_SIZE : room));
   const props = { settings, update, stage };
   const methods = { edges: useEdges(props), horizon: useHorizon(props) };
-  const { controls, panels, plot, isCurrent, ...page } = methods[method];
+  const { controls, panels, plot, save, ...page } = methods[method];
 
-  // A model has edges, but is no grid of heights.
-  useNewModel(() => update({ method: 'edges' }));
+  // A plot has a camera of its own, so the user's model leaves the stage for it.
+  const choose = (method: keyof typeof METHODS): void => {
+    const builtIn = scene === OWN_MODEL ? FIELDS.scene.fallback : scene;
+    update({ method, ...staging(method === 'edges' && openedModel.value ? OWN_MODEL : builtIn) });
+  };
 
-  const sceneName = scene === OWN_MODEL ? openedModel.value?.name.replace(/\.[^.]*$/, '') : scene;
-  const fileName = `${method === 'horizon' ? surface : sceneName}.svg`;
   return (
     <Page {...page}>
       <Controls>
-        <Segments
-          label="Method"
-          options={METHODS}
-          value={method}
-          onChange={(method) => update({ method, camera: null })}
-        />
+        <Segments label="Method" options={METHODS} value={method} onChange={choose} />
         {controls}
         <Switch label="Hidden lines, dashed" value={hidden} onChange={(hidden) => update({ hidden })} />
       </Controls>
@@ -52,12 +43,25 @@ export default function LinesPage(): VNode {
             Time: time(plot?.milliseconds),
           }}
         />
+        {plot?.warnings.map((warning) => (
+          <p class="aside">{warning}</p>
+        ))}
+        {hidden && (
+          <Switch label="Save each dash as a stroke" value={dashes} onChange={(dashes) => update({ dashes })} />
+        )}
         <div class="saving">
           <Select label="Paper" options={PAPERS} value={paper} onChange={(paper) => update({ paper })} />
-          <button type="button" class="primary" disabled={!isCurrent} onClick={() => plot && save(plot.svg, fileName)}>
-            <Download size={17} />
-            Download SVG
-          </button>
+          {FORMATS.map((format) => (
+            <button
+              type="button"
+              class="primary"
+              aria-label={`Download ${format.toUpperCase()}`}
+              onClick={() => save(format)}
+            >
+              <Download size={17} />
+              {format.toUpperCase()}
+            </button>
+          ))}
         </div>
       </Panel>
     </Page>

@@ -1,12 +1,7 @@
-// A drawing, made ready for the screen and for saving.
+// A drawing, made ready for the screen.
 
-import { PAPER_SIZES, toSvg, type Drawing, type Point, type SvgOptions } from '@zb/hidden-line';
+import type { Drawing, Point } from '@zb/hidden-line';
 import type { Size } from '../../stage/shot';
-
-export interface PlotOptions {
-  readonly hidden: boolean;
-  readonly paper: 'none' | keyof typeof PAPER_SIZES;
-}
 
 interface Layer {
   readonly paths: number;
@@ -17,8 +12,10 @@ interface Layer {
 export interface Plot extends Size {
   readonly visible: Layer;
   readonly hidden?: Layer;
+  /** The strokes of tone, and those on a section's caps. */
+  readonly hatching: Layer;
   readonly milliseconds: number;
-  readonly svg: Blob;
+  readonly warnings: readonly string[];
 }
 
 export function pathData(lines: readonly (readonly Point[])[]): string {
@@ -30,14 +27,12 @@ const layerOf = (paths: Drawing['visible']): Layer => ({
   data: pathData(paths.map(({ points }) => points)),
 });
 
-export function plot(draw: () => Drawing, { paper }: PlotOptions, names: Pick<SvgOptions, 'objects'> = {}): Plot {
-  const start = performance.now();
-  const drawing = draw();
-  const milliseconds = performance.now() - start;
-
-  const { width, height, visible, hidden } = drawing;
-  const upright = paper === 'none' ? undefined : PAPER_SIZES[paper];
-  const sheet = upright && width > height ? { width: upright.height, height: upright.width } : upright;
-  const svg = new Blob([toSvg(drawing, { ...names, paper: sheet })], { type: 'image/svg+xml' });
-  return { width, height, visible: layerOf(visible), hidden: hidden && layerOf(hidden), milliseconds, svg };
+export function plotOf(drawing: Drawing, milliseconds: number): Plot {
+  const { width, height, visible, hidden, section = [], hatch = [], warnings = [] } = drawing;
+  const layers = {
+    visible: layerOf(visible),
+    hidden: hidden && layerOf(hidden),
+    hatching: layerOf([...section, ...hatch]),
+  };
+  return { width, height, ...layers, milliseconds, warnings };
 }

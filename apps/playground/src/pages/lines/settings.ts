@@ -1,15 +1,19 @@
 import type { VNode } from 'preact';
 import { choice, flag, number, type Settings } from '../../link/fields';
 import type { Update } from '../../link/use-settings';
+import { AXES } from '../../stage/cut';
 import { stageFields, type Stage } from '../../stage/use-stage';
 import { keysOf } from '../../ui/controls';
 import { playerFields } from '../../ui/player';
+import type { Format } from './files';
 import type { Plot } from './plot';
 import { SURFACES } from './surfaces';
 
 export const METHODS = { edges: 'Edges of a model', horizon: 'Floating horizon' };
 export const CURVES = { '11': '11', '21': '21', '41': '41', '81': '81' };
 export const PAPERS = { none: 'None, in pixels', a4: 'A4', a3: 'A3', letter: 'Letter' };
+export const SECTIONS = { none: 'None', ...AXES };
+export const SHEETS = { none: 'One view', third: 'Sheet, third angle', first: 'Sheet, first angle' };
 
 export const FIELDS = {
   method: choice(keysOf(METHODS), 'edges'),
@@ -20,6 +24,12 @@ export const FIELDS = {
   surface: choice(keysOf(SURFACES), 'ripple'),
   curves: choice(keysOf(CURVES), '41'),
   ...playerFields('250'),
+  sheet: choice(keysOf(SHEETS), 'none'),
+  section: choice(keysOf(SECTIONS), 'none'),
+  cut: number(0, 1, 0.5),
+  flip: flag(false),
+  hatch: flag(false),
+  dashes: flag(false),
 };
 
 export interface MethodProps {
@@ -36,6 +46,5 @@ export interface MethodParts {
   readonly controls: VNode;
   readonly panels?: VNode;
   readonly plot: Plot | undefined;
-  /** Whether the plot is that of the settings. */
-  readonly isCurrent: boolean;
+  save(format: Format): void;
 }

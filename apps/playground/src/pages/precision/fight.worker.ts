@@ -1,11 +1,12 @@
 import { zBuffer, type DepthFormat } from '@zb/depth-buffer';
 import { FaceIndex, type Scene } from '@zb/geometry';
 import { Judge } from '@zb/hsr-compare';
-import { planeSide, transformPoint } from '@zb/math';
+import { planeSide, transformPoint, type Vec3 } from '@zb/math';
 import { createRenderer } from '@zb/render';
 import type { Image } from '@zb/shading';
 import { keepLast } from '../../jobs/keep';
 import { serve } from '../../jobs/serve';
+import { PLAIN } from '../../stage/draft';
 import { faceOf } from '../../stage/faces';
 import { frame } from '../../stage/frame';
 import type { Pose, StageInput } from '../../stage/shot';
@@ -21,6 +22,8 @@ export interface FightResult {
   readonly image: Image;
   /** Of the wall's middle, along the camera axis. */
   readonly distance: number;
+  /** Of its nearest corner and its farthest. */
+  readonly reach: readonly [number, number];
   /** Between the wall and the posters. */
   readonly gap: number;
   /** Once the camera rests. */
@@ -37,15 +40,19 @@ serve<FightInput, FightResult>(async (input, { send, rest, signal }) => {
   const { color, faces } = await rendererFor(scene, format).render({
     ...view,
     mask: undefined,
-    samples: 1,
-    occlusion: false,
+    ...PLAIN,
     outputs: ['color', 'faces'],
   });
 
   const index = new FaceIndex(scene);
   const [wall, poster] = [0, 1].map((instance) => faceOf(scene, index, index.firstIds[instance]));
-  const distance = -transformPoint(view.camera.view, transformPoint(wall.instance.transform, [0, 0, 0]))[2];
-  send({ pose, image: color, distance, gap: planeSide(wall.plane, poster.corners[0]), wrongPixels: undefined });
+  const { mesh, transform } = wall.instance;
+  const depthOf = (point: Vec3): number => -transformPoint(view.camera.view, transformPoint(transform, point))[2];
+  const corners = Array.from(mesh.indices, (i) =>
+    depthOf([mesh.positions[3 * i], mesh.positions[3 * i + 1], mesh.positions[3 * i + 2]]),
+  );
+  const [distance, reach] = [depthOf([0, 0, 0]), [Math.min(...corners), Math.max(...corners)] as const];
+  send({ pose, image: color, distance, reach, gap: planeSide(wall.plane, poster.corners[0]), wrongPixels: undefined });
 
   await rest();
   const judge = await Judge.create(scene, view, { signal });

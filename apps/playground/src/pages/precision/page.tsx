@@ -40,20 +40,34 @@ const UNITS = [
 
 function metres(value: number | undefined): string {
   if (value === undefined) return '–';
-  if (value === Infinity) return 'none';
+  if (value === Infinity) return '∞';
   const [size, unit] = UNITS.find(([size]) => value >= 0.9999 * size) ?? UNITS[UNITS.length - 1];
   return `${digits(value / size)} ${unit}`;
+}
+
+/** Why the wall, or the figure for it, is not as one would expect. */
+function remarksOn([nearest, farthest]: FightResult['reach'], near: number, far: number, step?: number): string[] {
+  return [
+    step === Infinity &&
+      'The wall gets the last value that this format has. Nothing behind it, however far, can be told from it, or it from the far plane.',
+    near > nearest &&
+      `The wall comes as near as ${metres(Math.max(0, nearest))}, so the near plane cuts ${near > farthest ? 'all' : 'part'} of it away. That is the price of pushing it out.`,
+    far < farthest &&
+      `The wall reaches to ${metres(farthest)}, so the far plane cuts ${far < nearest ? 'all' : 'part'} of it away.`,
+  ].filter((remark) => remark !== false);
 }
 
 export default function PrecisionPage(): VNode {
   const [settings, update] = useSettings(FIELDS);
   const { format, near, far } = settings;
-  const stage = useStage(FIELDS, settings, update);
+  const stage = useStage(settings, update);
   const job = useJob<FightInput, FightResult>(FightWorker, stage.input && { ...stage.input, near, far, format });
-  const { image, distance, gap, wrongPixels } = job.result ?? {};
+  const { image, distance, reach, gap, wrongPixels } = job.result ?? {};
 
   const resolution = (format: DepthFormat, distance = NaN): number | undefined =>
     distance >= near && distance <= far ? depthResolution({ format, near, far, distance }) : undefined;
+  const stepAtWall = (format: DepthFormat): string =>
+    distance !== undefined && (distance < near || distance > far) ? 'cut away' : metres(resolution(format, distance));
   const distances = Array.from({ length: CURVE_POINTS + 1 }, (_, i) =>
     Math.min(far, near * (far / near) ** (i / CURVE_POINTS)),
   );
@@ -101,11 +115,17 @@ export default function PrecisionPage(): VNode {
           <Figures
             of={{
               'Wrong pixels': image && wrongPixels === undefined ? '…' : count(wrongPixels),
-              'Step at the wall': metres(resolution(format, distance)),
+              'Step at the wall': stepAtWall(format),
               Distance: metres(distance),
             }}
           />
         </div>
+        {reach &&
+          remarksOn(reach, near, far, resolution(format, distance)).map((remark) => (
+            <p class="aside wide" role="note">
+              {remark}
+            </p>
+          ))}
       </Controls>
       <Panel title="The smallest gap that a format resolves">
         <LogChart
@@ -121,7 +141,7 @@ export default function PrecisionPage(): VNode {
             state: each === format ? 'current' : undefined,
             cells: [
               FORMAT_LABELS[each],
-              metres(resolution(each, distance)),
+              stepAtWall(each),
               memory(bufferMemory({ width: 1920, height: 1080, format: each }).total),
             ],
           }))}

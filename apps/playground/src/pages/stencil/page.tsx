@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { useSettings } from '../../link/use-settings';
-import { useNewModel } from '../../models/use-new-model';
 import { useStage } from '../../stage/use-stage';
 import { Segments } from '../../ui/controls';
 import { Controls, Page } from '../../ui/page';
@@ -13,12 +12,9 @@ const USES = { cockpit: 'Cockpit', section: 'Section' };
 
 export default function StencilPage(): VNode {
   const [settings, update] = useSettings(FIELDS);
-  const stage = useStage(FIELDS, settings, update);
+  const stage = useStage(settings, update);
   const uses = { cockpit: useCockpit({ settings, update, stage }), section: useSection({ settings, update, stage }) };
   const { controls, figures, ...page } = uses[settings.use];
-
-  // A model can be cut, but not flown over.
-  useNewModel(() => update({ use: 'section' }));
 
   return (
     <Page {...page}>

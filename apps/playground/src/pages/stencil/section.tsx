@@ -1,18 +1,17 @@
 import { Move } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useJob } from '../../jobs/use-job';
-import { SceneSelect } from '../../stage/scene-controls';
+import { AXES, flipFacing } from '../../stage/cut';
+import { ProjectionSelect, SceneSelect } from '../../stage/scene-controls';
 import { Viewport } from '../../stage/viewport';
 import { Select, Slider, Switch } from '../../ui/controls';
 import { Handle } from '../../ui/handle';
 import { Figures, Panel } from '../../ui/page';
 import { Picture } from '../../ui/picture';
-import { count, digits, percent } from '../../ui/words';
+import { count, downTo, percent } from '../../ui/words';
 import type { SectionInput, SectionResult } from './section.worker';
 import SectionWorker from './section.worker?worker';
 import type { Use, UseProps } from './settings';
-
-const AXES = { x: 'X axis', y: 'Y axis', z: 'Z axis' };
 
 export function useSection({ settings, update, stage }: UseProps): Use {
   const { use, axis, cut, flip } = settings;
@@ -20,7 +19,7 @@ export function useSection({ settings, update, stage }: UseProps): Use {
     SectionWorker,
     use === 'section' ? stage.input && { ...stage.input, axis, cut, flip } : undefined,
   );
-  const { image, guide, equation, capPixels, warnings } = job.result ?? {};
+  const { pose, image, guide, equation, capPixels, warnings } = job.result ?? {};
   const setCut = (cut: number): void => update({ cut });
 
   return {
@@ -40,7 +39,13 @@ export function useSection({ settings, update, stage }: UseProps): Use {
     controls: (
       <>
         <SceneSelect stage={stage} />
-        <Select label="Cut across" options={AXES} value={axis} onChange={(axis) => update({ axis })} />
+        <ProjectionSelect stage={stage} />
+        <Select
+          label="Cut across"
+          options={AXES}
+          value={axis}
+          onChange={(axis) => update({ axis, flip: flipFacing(pose, axis) })}
+        />
         <Slider label="Position" min={0} max={1} step={0.005} value={cut} text={percent(cut)} onChange={setCut} />
         <Switch label="Keep the other side" value={flip} onChange={(flip) => update({ flip })} />
       </>
@@ -49,7 +54,7 @@ export function useSection({ settings, update, stage }: UseProps): Use {
       <Panel title="This cut">
         <Figures
           of={{
-            Kept: equation ? `${equation.keeps} ${digits(equation.at, 4)}` : '–',
+            Kept: equation ? `${equation.keeps} ${downTo(equation.at, equation.extent / 1000)}` : '–',
             'Pixels of caps': count(capPixels),
           }}
         />
@@ -69,13 +74,9 @@ interface PlaneHandleProps {
 
 function PlaneHandle({ guide: { handle, track }, cut, onCut }: PlaneHandleProps): VNode {
   const [[startX, startY], [endX, endY]] = track;
-  const [dx, dy] = [endX - startX, endY - startY];
-  // Seen end on, the track is a point, and the plane stays where it is.
-  const alongTrack = (x: number, y: number): number =>
-    dx || dy ? ((x - startX) * dx + (y - startY) * dy) / (dx * dx + dy * dy) : cut;
   return (
     <div class="section-grip" style={{ left: `${100 * handle[0]}%`, top: `${100 * handle[1]}%` }}>
-      <Handle label="Section plane" Icon={Move} value={cut} valueAt={alongTrack} onChange={onCut} />
+      <Handle label="Section plane" Icon={Move} value={cut} track={[endX - startX, endY - startY]} onChange={onCut} />
     </div>
   );
 }

@@ -1,14 +1,16 @@
 import { FaceIndex, type Bounds, type Scene, type View } from '@zb/geometry';
-import { multiply, transformHomogeneous, type Plane, type Vec3 } from '@zb/math';
+import { multiply, transformHomogeneous } from '@zb/math';
 import { createRenderer } from '@zb/render';
 import type { Image } from '@zb/shading';
 import { keepLast } from '../../jobs/keep';
 import { serve } from '../../jobs/serve';
+import { sectionOf, type Axis } from '../../stage/cut';
+import { DRAFT } from '../../stage/draft';
 import { frame } from '../../stage/frame';
 import type { Pose, StageInput } from '../../stage/shot';
 
 export interface SectionInput extends StageInput {
-  readonly axis: 'x' | 'y' | 'z';
+  readonly axis: Axis;
   /** From 0 to 1 through the scene's box. */
   readonly cut: number;
   readonly flip: boolean;
@@ -20,7 +22,7 @@ export type Place = readonly [x: number, y: number];
 export interface SectionResult {
   readonly pose: Pose;
   readonly image: Image;
-  readonly equation: { readonly keeps: string; readonly at: number };
+  readonly equation: { readonly keeps: string; readonly at: number; readonly extent: number };
   readonly capPixels: number;
   readonly warnings: readonly string[];
   /** The plane's corners, its handle, and the ends of the handle's track. None when some are behind the eye. */
@@ -49,23 +51,18 @@ function guideOf({ camera }: View, { min, max }: Bounds, axis: number, cut: numb
 serve<SectionInput, SectionResult>(async (input, { send, rest, signal }) => {
   const { scene, bounds, view, pose } = frame(input);
   const axis = 'xyz'.indexOf(input.axis);
-  const at = bounds.min[axis] + input.cut * (bounds.max[axis] - bounds.min[axis]);
-  const sign = input.flip ? -1 : 1;
-  const normal: Vec3 = [axis === 0 ? sign : 0, axis === 1 ? sign : 0, axis === 2 ? sign : 0];
-  const section: Plane = [...normal, -sign * at];
+  const { plane: section, at, extent } = sectionOf(bounds, input.axis, input.cut, input.flip);
   const options = { camera: view.camera, width: view.width, height: view.height, section };
 
   const renderer = rendererFor(scene);
   const { color, faces, warnings } = await renderer.render({
     ...options,
-    samples: 1,
-    occlusion: false,
-    coarse: true,
+    ...DRAFT,
     outputs: ['color', 'faces'],
   });
   const { firstCapId } = new FaceIndex(scene);
   const capPixels = faces.data.reduce((sum, id) => sum + Number(id >= firstCapId), 0);
-  const equation = { keeps: `${input.axis} ${input.flip ? '≥' : '≤'}`, at };
+  const equation = { keeps: `${input.axis} ${input.flip ? '≥' : '≤'}`, at, extent };
   send({ pose, image: color, equation, capPixels, warnings, guide: guideOf(view, bounds, axis, input.cut) });
 
   await rest();

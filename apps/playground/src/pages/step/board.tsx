@@ -13,7 +13,7 @@ export function Board({ moment, lesson }: { moment: Moment; lesson: Lesson }): V
   return (
     <svg class="picture board" viewBox={`0 0 ${width} ${height}`} role="img" aria-label="The grid of pixels">
       <g class="pixels">
-        {Array.from(moment.picture(), (id, pixel) => (
+        {Array.from(moment.picture, (id, pixel) => (
           <rect
             x={pixel % width}
             y={Math.floor(pixel / width)}

@@ -2,7 +2,7 @@ import type { Outline, Step } from '@zb/geometry';
 import type { ComponentChildren, VNode } from 'preact';
 import { Table } from '../../ui/page';
 import type { Narration } from '../../ui/player';
-import { count } from '../../ui/words';
+import { count, toldApart } from '../../ui/words';
 import type { Moment, StepOf } from './moment';
 
 export interface Lesson {
@@ -53,8 +53,29 @@ export function label(x: number, y: number, text: string | number, isOnColor: bo
   );
 }
 
-/** A depth from 0 to 1, short enough for a pixel. */
-export const shortDepth = (depth: number): string => depth.toFixed(2).replace('0.', '.').replace('1.00', '1');
+/** All of them as one path, since a model has thousands. */
+export function faintShapes(polygons: readonly { readonly outline: Outline }[]): VNode {
+  return <path class="faint" d={polygons.map(({ outline }) => `M${outline.join(' ')}Z`).join('')} />;
+}
+
+/** Writes what the depth buffer holds in the pixels of some rows. Only a cleared pixel reads 1. */
+export function bufferLabels({ depths, recording: { width } }: Moment, top: number, rows: number): VNode[] {
+  return Array.from({ length: rows * width }, (_, i) => {
+    const depth = depths.get(top * width + i);
+    const text = depth === undefined ? '1' : Math.min(depth, 0.99).toFixed(2).slice(1);
+    return label(i % width, top + Math.floor(i / width), text, depth !== undefined);
+  });
+}
+
+export const testedDepths = ({ depth, stored }: StepOf<'depth-test'>): string[] => toldApart([depth, stored], 3);
+
+export function tested(step: StepOf<'depth-test'>): string {
+  const { id, x, y, depth, stored, passed } = step;
+  const [z, buffer] = testedDepths(step);
+  const tie = passed ? 'a tie, which the lower id wins' : 'a tie, so the pixel stays as it is';
+  const outcome = depth === stored ? tie : `so it is ${passed ? 'nearer' : 'hidden'}`;
+  return `At (${x}, ${y}) face ${id} has z = ${z} and the buffer ${buffer}, ${outcome}.`;
+}
 
 type Rows = Parameters<typeof Table>[0]['rows'];
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useJob } from '../../jobs/use-job';
 import { choice } from '../../link/fields';
 import { useSettings } from '../../link/use-settings';
-import { SceneSelect } from '../../stage/scene-controls';
+import { ProjectionSelect, SceneSelect } from '../../stage/scene-controls';
 import { stageFields, useStage } from '../../stage/use-stage';
 import { Viewport } from '../../stage/viewport';
 import { keysOf, Select } from '../../ui/controls';
@@ -13,8 +13,10 @@ import { Board } from './board';
 import { narrate } from './lesson';
 import { LESSONS } from './lessons';
 import { Moment } from './moment';
+import type { TracedMethod } from './record';
+import { STEPPED_SCENES } from './scenes';
 import './step.css';
-import type { Recording, TracedMethod, TraceInput } from './trace.worker';
+import type { TraceInput, TraceResult } from './trace.worker';
 import TraceWorker from './trace.worker?worker';
 
 const METHODS = Object.fromEntries(keysOf(LESSONS).map((name) => [name, METHOD_LABELS[name]])) as Record<
@@ -37,8 +39,8 @@ export default function StepPage(): VNode {
   const [settings, update] = useSettings(FIELDS);
   const { method, grid, speed } = settings;
   const [width, height] = grid.split('x').map(Number);
-  const stage = useStage(FIELDS, settings, update, () => ({ width, height }));
-  const job = useJob<TraceInput, Recording>(TraceWorker, stage.input && { ...stage.input, method });
+  const stage = useStage(settings, update, () => ({ width, height }));
+  const job = useJob<TraceInput, TraceResult>(TraceWorker, stage.input && { ...stage.input, method });
   const recording = job.status === 'failed' ? undefined : job.result;
   const player = usePlayer(recording?.steps.length ?? 0, OPENING_SHARE, settings, update);
 
@@ -65,7 +67,12 @@ export default function StepPage(): VNode {
           value={method}
           onChange={(method) => update({ method, step: UNCHOSEN })}
         />
-        <SceneSelect stage={stage} />
+        <SceneSelect
+          stage={stage}
+          offers={(name) => STEPPED_SCENES.includes(name)}
+          onChange={() => update({ step: UNCHOSEN })}
+        />
+        <ProjectionSelect stage={stage} />
         <Select label="Grid" options={GRIDS} value={grid} onChange={(grid) => update({ grid, step: UNCHOSEN })} />
         <Select label="Speed" options={SPEEDS} value={speed} onChange={(speed) => update({ speed })} />
       </Controls>

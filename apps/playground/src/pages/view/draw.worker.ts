@@ -1,96 +1,136 @@
-import type { DepthFormat } from '@zb/depth-buffer';
+import { zBuffer, type DepthFormat } from '@zb/depth-buffer';
 import { FaceIndex, type CullMode, type Method, type Scene } from '@zb/geometry';
-import { createMethod, type MethodName } from '@zb/hsr-compare';
-import { createRenderer, type FrameOptions, type OutputName, type Rendering } from '@zb/render';
+import type { MethodName } from '@zb/hsr-compare';
+import { createDevice, createRenderer, type FrameOptions, type OutputName, type Rendering } from '@zb/render';
 import { keepLast } from '../../jobs/keep';
 import { serve } from '../../jobs/serve';
-import { frame } from '../../stage/frame';
-import type { Pose, StageInput } from '../../stage/shot';
-import { explain, type Explanation } from './explain';
+import type { Saved, Saving } from '../../jobs/use-saving';
+import { DRAFT } from '../../stage/draft';
+import { frameScene, sceneOf, setback } from '../../stage/frame';
+import type { Pose, Shot, StageInput } from '../../stage/shot';
+import type { Explanation } from './explain';
 import { showCounts, showDepth, showIds, showNormals, type Shown } from './maps';
+import type { Motion } from './motion';
 import { pixelOf } from './spot';
 
-export interface ViewInput extends StageInput {
+export interface ViewInput
+  extends
+    StageInput,
+    Saving<'picture' | 'values'>,
+    Pick<FrameOptions, 'environment' | 'environmentRotation' | 'exposure' | 'shadows'> {
+  /** The time changes as often as the camera, and so travels with it. */
+  readonly shot: Shot & { readonly time: number };
+  readonly animation: number;
   readonly output: 'color' | 'depth' | 'normals' | 'ids' | 'stencil' | 'overdraw';
   readonly method: MethodName;
   readonly format: DepthFormat;
   readonly cull: CullMode;
   readonly edges: boolean;
+  readonly ground: boolean;
   readonly spot: readonly number[] | null;
 }
 
-interface Cost {
-  readonly milliseconds: number;
-  readonly threads: number;
-}
-
-export interface ViewResult extends Shown {
-  /** Unless the picture came from no method. */
-  readonly cost?: Cost;
+export interface ViewResult extends Pick<Shown, 'image' | 'legend'>, Saved {
   readonly pose: Pose;
   readonly triangles: number;
+  readonly milliseconds: number;
+  readonly threads: number;
   readonly explanation?: Explanation;
 }
 
-/** Anti-aliasing takes four more solves, so a method that is slower than this goes without. */
-const SMOOTH_WITHIN_MS = 400;
+/** Samples and shadows take more solves, so a method whose draft is slower than this is shown without them. */
+const REFINED_WITHIN_MS = 400;
 
-let cost: Cost | undefined;
+const device = createDevice();
 
-/** Notes the cost of each solve. */
-function timed(method: Method): Method {
-  const prepare: Method['prepare'] = async (scene, given) => {
-    const solver = await method.prepare(scene, given);
-    const solve: typeof solver.solve = async (view, options) => {
-      const start = performance.now();
-      const solution = await solver.solve(view, options);
-      cost = { milliseconds: performance.now() - start, threads: solution.counters.threads ?? 1 };
-      return solution;
-    };
-    return { ...solver, solve };
-  };
-  return { ...method, prepare };
-}
-
-const rendererFor = keepLast((scene: Scene, method: MethodName, format: DepthFormat) =>
-  createRenderer(scene, { method: timed(createMethod(method, { format })) }),
+const methodFor = keepLast(async (method: MethodName, format: DepthFormat) =>
+  method === 'zbuffer' ? zBuffer({ format }) : (await import('./other-methods')).createMethod(method, { format }),
 );
+const rendererFor = keepLast((scene: Scene, method: Method) => createRenderer(scene, { method, device }), {
+  lingers: true,
+});
+const motionFor = keepLast(async (scene: Scene, animation: number) =>
+  animation ? (await import('./motion')).motionOf(scene, animation) : undefined,
+);
+const poseAt = keepLast((motion: Motion | undefined, time: number) => motion?.at(time));
 const trianglesIn = keepLast((scene: Scene) => new FaceIndex(scene).firstLineId - 1);
 
-let drawnFor = '';
-let drawnScene: Scene | undefined;
+/** The input whose picture the page has in full. */
+let drawn: ViewInput | undefined;
+
+const changesPicture = (input: ViewInput): boolean =>
+  Object.entries(input).some(
+    ([name, value]) => name !== 'spot' && name !== 'saving' && value !== drawn?.[name as keyof ViewInput],
+  );
 
 serve<ViewInput, ViewResult>(async (input, { send, rest, signal }) => {
-  const { output, method, format, cull, edges, spot, shot } = input;
-  const { scene, pose, view: framed } = frame(input);
-  const view = { ...framed, cull };
-  const { camera, width, height } = view;
-  const renderer = rendererFor(scene, method, format);
-  const render = <Name extends OutputName>(name: Name, more?: FrameOptions<Name>): Promise<Rendering<Name>[Name]> =>
-    renderer.render({ camera, width, height, cull, outputs: [name], ...more }).then((outputs) => outputs[name]);
+  const { output, method, format, cull, edges, spot, shot, saving } = input;
+  const still = sceneOf(input.source, input.up ?? 'auto');
+  const motion = await motionFor(still, input.animation);
+  const { posed: scene = still, transforms } = poseAt(motion, shot.time) ?? {};
+  const framed = frameScene(motion?.swept ?? still, shot);
+  const view = { ...framed.view, cull };
+  const behind = setback(framed);
 
-  const draft = async (): Promise<Shown> => {
-    cost = undefined;
-    if (output === 'color')
-      return { image: await render('color', { wireframe: edges, samples: 1, occlusion: false, coarse: true }) };
-    if (output === 'depth') return showDepth(await render('depth'));
+  const renderer = rendererFor(transforms ? still : scene, await methodFor(method, format));
+  const { environment, environmentRotation, exposure, shadows } = input;
+  const look = {
+    environment,
+    environmentRotation,
+    exposure,
+    shadows,
+    ground: input.ground && (motion?.ground ?? true),
+  };
+  const render = <Name extends OutputName>(name: Name, more?: FrameOptions<Name>): Promise<Rendering<Name>[Name]> =>
+    renderer
+      .render({
+        camera: view.camera,
+        width: view.width,
+        height: view.height,
+        cull,
+        transforms,
+        ...look,
+        outputs: [name],
+        ...more,
+      })
+      .then((outputs) => outputs[name]);
+
+  const show = async (quality: FrameOptions<'color'>): Promise<Shown> => {
+    if (output === 'color') return { image: await render('color', { wireframe: edges, ...quality }) };
+    if (output === 'depth') return showDepth(await render('depth'), behind);
     if (output === 'normals') return showNormals(await render('normals'));
     return output === 'ids' ? showIds(await render('faces')) : showCounts(scene, view, format, output);
   };
+  const sendShown = async (quality: FrameOptions<'color'>): Promise<number> => {
+    const start = performance.now();
+    const { image, legend } = await show(quality);
+    const milliseconds = performance.now() - start;
+    send({ image, legend, milliseconds, threads: device.threads, pose: framed.pose, triangles: trianglesIn(still) });
+    return milliseconds;
+  };
 
-  // Picking another pixel changes no picture.
-  const picture = JSON.stringify([shot, output, method, format, cull, edges]);
-  if (scene !== drawnScene || picture !== drawnFor) {
-    drawnScene = undefined;
-    send({ legend: undefined, ...(await draft()), cost, pose, triangles: trianglesIn(scene) });
+  if (changesPicture(input)) {
+    drawn = undefined;
+    const milliseconds = await sendShown({ ...DRAFT, ground: false });
     await rest();
-    if (output === 'color' && (cost?.milliseconds ?? 0) < SMOOTH_WITHIN_MS) {
-      send({ image: await render('color', { wireframe: edges, signal }), cost });
-    }
-    [drawnScene, drawnFor] = [scene, picture];
+    if (output === 'color' && (method === 'zbuffer' || milliseconds < REFINED_WITHIN_MS)) await sendShown({ signal });
+    drawn = input;
   }
-  if (!spot) return send({ explanation: undefined });
-  const [x, y] = pixelOf(view, spot);
-  const winner = (await render('faces')).data[y * width + x];
-  send({ explanation: explain(scene, view, { x, y, method, format, winner }) });
+
+  let explanation: Explanation | undefined;
+  if (spot) {
+    const [{ explain }, [x, y]] = [await import('./explain'), pixelOf(view, spot)];
+    explanation = await explain(scene, view, render, { x, y, method, format, behind, blends: output === 'color' });
+  }
+  send({ explanation });
+
+  if (!saving) return;
+  const { pictureFile, valuesFile } = await import('./files');
+  const { image, values } = await show({ signal });
+  send({
+    file:
+      saving.format === 'values' && values
+        ? valuesFile(values(), `zb-${output}`)
+        : await pictureFile(image, `zb-${output}`),
+  });
 });

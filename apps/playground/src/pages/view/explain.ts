@@ -11,8 +11,10 @@ import {
 import { culledFaces, SUBPIXELS } from '@zb/geometry/internal';
 import type { MethodName } from '@zb/hsr-compare';
 import { dot, planeSide, type Plane } from '@zb/math';
+import { PLAIN } from '../../stage/draft';
 import { faceOf } from '../../stage/faces';
-import { count, digits } from '../../ui/words';
+import { count, digits, percent } from '../../ui/words';
+import { cameraThrough, isSeeThrough, type Render } from './layers';
 
 export interface Surface {
   readonly id: number;
@@ -23,7 +25,8 @@ export interface Surface {
   readonly z: number;
   /** What a depth buffer of the chosen format holds for it. */
   readonly stored: string;
-  readonly isWinner: boolean;
+  /** How much of the pixel is its own, from 0 to 1. */
+  readonly share: number;
   readonly reason: string;
 }
 
@@ -40,19 +43,22 @@ export interface Question {
   readonly y: number;
   readonly method: MethodName;
   readonly format: DepthFormat;
-  /** The face that the method gave the pixel to. */
-  readonly winner: number;
+  /** How far the camera stands behind the eye that depths are told from. */
+  readonly behind: number;
+  /** Whether see-through faces blend, as in the picture. A map holds one face for each pixel. */
+  readonly blends: boolean;
 }
 
-interface Candidate extends Omit<Surface, 'isWinner' | 'reason'> {
+interface Candidate extends Omit<Surface, 'share' | 'reason'> {
+  readonly instance: number;
   readonly culledAs: 'back' | 'front' | undefined;
   readonly isSeeThrough: boolean;
 }
 
 const MAX_LISTED = 40;
 
-/** Lists the triangles that cover a pixel's centre, by the rule that the methods use. */
-export function explain(scene: Scene, view: View, question: Question): Explanation {
+/** The triangles that cover a pixel's centre, by the rule that the methods use, and the nearest first. */
+function candidatesAt(scene: Scene, view: View, question: Question): Candidate[] {
   const { x, y, method, format } = question;
   const faces = new FaceIndex(scene);
   const ray = pixelRays(view)(x + 0.5, y + 0.5);
@@ -86,19 +92,67 @@ export function explain(scene: Scene, view: View, question: Question): Explanati
         z: -planeSide(plane, ray.origin) / approach,
         stored: store(triangle),
         culledAs: culledFaces(cull, instance) === side ? side : undefined,
-        isSeeThrough: (instance.material?.alphaMode ?? 'opaque') !== 'opaque',
+        instance: faces.instanceOf(id),
+        isSeeThrough: isSeeThrough(instance),
       });
     },
   );
 
-  candidates.sort((a, b) => a.z - b.z || a.id - b.id);
-  const winner = candidates.find(({ id }) => id === question.winner);
+  return candidates.sort((a, b) => a.z - b.z || a.id - b.id);
+}
+
+export async function explain(scene: Scene, view: View, render: Render, question: Question): Promise<Explanation> {
+  const { x, y } = question;
+  const candidates = candidatesAt(scene, view, question);
+  const drawn = candidates.filter(({ culledAs }) => !culledAs);
+  const layers = question.blends ? drawn.filter(({ isSeeThrough }) => isSeeThrough).slice(0, MAX_LISTED) : [];
+  const hidden = layers.length ? Uint8Array.from(scene.instances, (instance) => +isSeeThrough(instance)) : undefined;
+  const winnerId = (await render('faces', { hidden })).data[y * view.width + x];
+  const winner = candidates.find(({ id }) => id === winnerId);
+
+  const alphaOf = async (layer: Candidate): Promise<number> => {
+    const depths = drawn.filter(({ instance }) => instance === layer.instance).map(({ z }) => (z + layer.z) / 2);
+    const camera = cameraThrough(
+      view,
+      x,
+      y,
+      depths.findLast((z) => z < layer.z),
+      depths.find((z) => z > layer.z),
+    );
+    const hidden = Uint8Array.from(scene.instances, (_, index) => +(index !== layer.instance));
+    return (await render('radiance', { ...PLAIN, camera, width: 1, height: 1, hidden, ground: false })).data[3];
+  };
+
+  // From front to back, each layer takes its alpha of what those before it have left.
+  const blended = new Map<Candidate, Pick<Surface, 'share' | 'reason'>>();
+  let left = 1;
+  let cover = winner;
+  for (const layer of layers) {
+    if (cover && layer.z >= cover.z) break;
+    const alpha = await alphaOf(layer);
+    if (alpha >= 1) cover = layer;
+    else if (alpha > 0) {
+      const share = left * alpha;
+      blended.set(layer, {
+        share,
+        reason: `Its alpha is ${digits(alpha, 2)}, so it gives ${percent(share)} of the colour.`,
+      });
+      left -= share;
+    }
+  }
+
+  const outcomeOf = (candidate: Candidate): Pick<Surface, 'share' | 'reason'> => {
+    if (candidate !== cover) return { share: 0, reason: whyItLost(candidate, cover, winnerId > 0, question) };
+    if (left < 1)
+      return { share: left, reason: `It shows through what is in front, and gives ${percent(left)} of the colour.` };
+    return { share: 1, reason: whyItWon(candidate, candidates, question) };
+  };
   const surfaces = candidates
-    .filter((candidate, place) => place < MAX_LISTED || candidate === winner)
+    .filter((candidate, place) => place < MAX_LISTED || candidate === cover)
     .map((candidate) => ({
       ...candidate,
-      isWinner: candidate === winner,
-      reason: candidate === winner ? whyItWon(winner, candidates, question) : whyItLost(candidate, winner, question),
+      ...(blended.get(candidate) ?? outcomeOf(candidate)),
+      z: candidate.z - question.behind,
     }));
   return { x, y, surfaces, total: candidates.length };
 }
@@ -114,10 +168,10 @@ function whyItWon(winner: Candidate, all: readonly Candidate[], question: Questi
   return rivals.length ? 'It is the nearest.' : 'Nothing competes with it.';
 }
 
-function whyItLost(loser: Candidate, winner: Candidate | undefined, question: Question): string {
+function whyItLost(loser: Candidate, winner: Candidate | undefined, isTaken: boolean, question: Question): string {
   if (loser.culledAs) return `Culled as a ${loser.culledAs} face, before any test of depth.`;
   if (loser.isSeeThrough && loser.z < (winner?.z ?? Infinity)) return 'It is see-through here, and hides nothing.';
-  if (!winner) return question.winner ? 'A line or a point is in front of it.' : 'This method did not draw it here.';
+  if (!winner) return isTaken ? 'A line or a point is in front of it.' : 'This method did not draw it here.';
   if (ties(loser, winner, question)) return `Its depth ties with the winner’s, and ${tieRule(winner, loser)}.`;
   const gap = digits(Math.abs(loser.z - winner.z));
   return loser.z > winner.z ? `It lies ${gap} behind the winner.` : `It is nearer by ${gap}, but this method hid it.`;

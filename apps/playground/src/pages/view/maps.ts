@@ -8,7 +8,7 @@ import type { PixelMap } from '@zb/render';
 import { colorIds, type Image } from '@zb/shading';
 import { keepLast } from '../../jobs/keep';
 import type { Size } from '../../stage/shot';
-import { digits } from '../../ui/words';
+import { toldApart } from '../../ui/words';
 
 type Rgb = readonly [number, number, number];
 
@@ -20,6 +20,8 @@ export interface Legend {
 export interface Shown {
   readonly image: Image;
   readonly legend?: Legend;
+  /** The numbers that the colours stand for. */
+  values?(): PixelMap<Float32Array | Uint32Array>;
 }
 
 // prettier-ignore
@@ -28,8 +30,14 @@ const NEAR_TO_FAR: readonly Rgb[] = [[253, 231, 37], [94, 201, 98], [33, 145, 14
 const FEW_TO_MANY: readonly Rgb[] = [[62, 74, 168], [140, 52, 160], [214, 72, 108], [248, 142, 50], [250, 230, 90]];
 const SHADES = 256;
 
-/** Spreads the colours from the least value to the greatest. 0 stays transparent. */
-function scaled({ width, height }: Size, values: ArrayLike<number>, colors: readonly Rgb[], caption: string): Shown {
+/** Spreads the colours from the least value to the greatest. 0 stays transparent. The others are told less `offset`. */
+function scaled(
+  { width, height }: Size,
+  values: ArrayLike<number>,
+  colors: readonly Rgb[],
+  caption: string,
+  offset = 0,
+): Shown {
   let [least, greatest] = [Infinity, 0];
   for (let i = 0; i < values.length; i++) {
     if (values[i] && values[i] < least) least = values[i];
@@ -43,14 +51,16 @@ function scaled({ width, height }: Size, values: ArrayLike<number>, colors: read
   const [palette, pixels] = [new Uint32Array(shades.buffer), new Uint32Array(values.length)];
   const scale = (SHADES - 1) / (greatest - least || 1);
   for (let i = 0; i < values.length; i++) if (values[i]) pixels[i] = palette[Math.round((values[i] - least) * scale)];
+  const [from, to] = toldApart([least - offset, greatest - offset], 4);
   return {
+    values: () => ({ width, height, data: Float32Array.from(values, (value) => value && value - offset) }),
     image: { width, height, data: new Uint8ClampedArray(pixels.buffer) },
-    legend: { caption, scale: greatest ? { from: digits(least, 4), to: digits(greatest, 4), colors } : undefined },
+    legend: { caption, scale: greatest ? { from, to, colors } : undefined },
   };
 }
 
-export function showDepth(depth: PixelMap<Float32Array>): Shown {
-  return scaled(depth, depth.data, NEAR_TO_FAR, 'Depth along the camera axis, in model units');
+export function showDepth(depth: PixelMap<Float32Array>, behind: number): Shown {
+  return scaled(depth, depth.data, NEAR_TO_FAR, 'Depth along the camera axis, in model units', behind);
 }
 
 export function showNormals({ width, height, data: normals }: PixelMap<Float32Array>): Shown {
@@ -60,13 +70,21 @@ export function showNormals({ width, height, data: normals }: PixelMap<Float32Ar
     for (let axis = 0; axis < 3; axis++) data[to + axis] = 127.5 * (normals[from + axis] + 1);
     data[to + 3] = 255;
   }
-  return { image: { width, height, data }, legend: { caption: 'Red faces right, green up, and blue the camera' } };
+  return {
+    image: { width, height, data },
+    legend: { caption: 'Red faces right, green up, and blue the camera' },
+    values: () => ({ width, height, data: normals }),
+  };
 }
 
 export function showIds(faces: PixelMap<Uint32Array>): Shown {
   const image = colorIds(faces);
   for (let pixel = 0; pixel < faces.data.length; pixel++) if (!faces.data[pixel]) image.data[4 * pixel + 3] = 0;
-  return { image, legend: { caption: 'A colour for each face id: all that a method has to decide' } };
+  return {
+    image,
+    legend: { caption: 'A colour for each face id: all that a method has to decide' },
+    values: () => faces,
+  };
 }
 
 const bufferFor = keepLast(

@@ -1,63 +1,60 @@
-import { Download } from 'lucide-preact';
-import type { Image } from '@zb/shading';
+import { Download, FileDigit } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useJob } from '../../jobs/use-job';
-import { choice, flag, numbers } from '../../link/fields';
+import { useMemo } from 'preact/hooks';
+import { useSavingJob } from '../../jobs/use-saving';
 import { useSettings } from '../../link/use-settings';
+import { openedEnvironment, OWN_MODEL } from '../../models/model';
 import { ProjectionSelect, SceneSelect } from '../../stage/scene-controls';
 import type { Size } from '../../stage/shot';
-import { stageFields, useStage } from '../../stage/use-stage';
+import { useStage } from '../../stage/use-stage';
 import { Viewport } from '../../stage/viewport';
-import { IconButton, keysOf, Segments, Select, Switch } from '../../ui/controls';
+import { IconButton, Segments, Select, Switch } from '../../ui/controls';
 import { Controls, Figures, Page, Panel } from '../../ui/page';
-import { paint, Picture } from '../../ui/picture';
+import { Picture } from '../../ui/picture';
 import { count, FORMAT_LABELS, METHOD_LABELS, time } from '../../ui/words';
 import type { ViewInput, ViewResult } from './draw.worker';
 import DrawWorker from './draw.worker?worker';
+import { LightPanel } from './light-panel';
 import type { Legend } from './maps';
-import { PixelPanel } from './pixel-panel';
-import { spotOf } from './spot';
+import { PixelCue, PixelPanel } from './pixel-panel';
+import { usePlayback } from './playback';
+import { CULLING, FIELDS, OUTPUTS, SIZES } from './settings';
+import { pixelOf, spotOf } from './spot';
 import './view.css';
-
-const OUTPUTS = {
-  color: 'Colour',
-  depth: 'Depth',
-  normals: 'Normals',
-  ids: 'Ids',
-  stencil: 'Stencil',
-  overdraw: 'Overdraw',
-};
-const SIZES = { fit: 'Fit the window', '320x180': '320 × 180', '1280x720': '1280 × 720', '1920x1080': '1920 × 1080' };
-const CULLING = { auto: 'As the model says', none: 'None', back: 'Back faces', front: 'Front faces' };
-
-const FIELDS = {
-  ...stageFields('demo'),
-  output: choice(keysOf(OUTPUTS), 'color'),
-  method: choice(keysOf(METHOD_LABELS), 'zbuffer'),
-  format: choice(keysOf(FORMAT_LABELS), 'float32-reversed'),
-  cull: choice(keysOf(CULLING), 'auto'),
-  size: choice(keysOf(SIZES), 'fit'),
-  edges: flag(false),
-  spot: numbers(2, 'two numbers'),
-};
-
-function save(image: Image, name: string): void {
-  const href = paint(document.createElement('canvas'), image).toDataURL();
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-}
 
 export default function ViewPage(): VNode {
   const [settings, update] = useSettings(FIELDS);
-  const { output, method, format, cull, size, edges, spot } = settings;
+  const { output, method, format, cull, size, edges, spot, environment, rotation, exposure, shadows, ground } =
+    settings;
   const [width, height] = size.split('x').map(Number);
   const fixed: Size | undefined = size === 'fit' ? undefined : { width, height };
-  const stage = useStage(FIELDS, settings, update, (room) => fixed ?? room);
-  const job = useJob<ViewInput, ViewResult>(
+  const stage = useStage(settings, update, (room) => fixed ?? room);
+  const { input } = stage;
+  const playback = usePlayback((typeof input?.source === 'object' && input.source.animations) || [], settings, update);
+  const shot = useMemo(() => input && { ...input.shot, time: playback.time }, [input?.shot, playback.time]);
+
+  const job = useSavingJob<ViewInput, ViewResult>(
     DrawWorker,
-    stage.input && { ...stage.input, output, method, format, cull, edges, spot },
+    input &&
+      shot && {
+        ...{ ...input, shot, output, method, format, cull, edges, spot, exposure, shadows, ground },
+        animation: playback.animation,
+        environment: environment === OWN_MODEL ? (openedEnvironment.value?.map ?? 'studio') : environment,
+        environmentRotation: rotation,
+      },
   );
-  const { image, legend, explanation, triangles, cost } = job.result ?? {};
-  const pick = (x: number, y: number): void => image && update({ spot: spotOf(image, x, y) });
+  const { image, legend, triangles, milliseconds, threads } = job.result ?? {};
+  const explanation = spot ? job.result?.explanation : undefined;
+
+  const save = (format: 'picture' | 'values'): void => {
+    playback.pause();
+    job.save(format);
+  };
+  const pick = (x: number, y: number): void => shot && update({ spot: spotOf(shot, x, y) });
+  const stopExplaining = (): void => {
+    update({ spot: null });
+    document.querySelector<HTMLElement>('.surface')?.focus();
+  };
 
   const marker = spot && image && (
     <span
@@ -70,23 +67,27 @@ export default function ViewPage(): VNode {
       title="What is visible from here?"
       hint="Drag to orbit and scroll to zoom, then click a pixel to see every surface that competed for it. Drop in a model of your own at any time."
       figure={
-        <Viewport
-          stage={stage}
-          job={job}
-          shape={fixed}
-          onPick={(x, y) => image && pick(Math.floor(x * image.width), Math.floor(y * image.height))}
-          tools={
-            <IconButton
-              label="Save the picture"
-              Icon={Download}
-              onClick={() => image && save(image, `zb-${output}.png`)}
-            />
-          }
-          overlay={legend && <LegendCard {...legend} />}
-        >
-          <Picture image={image} label={OUTPUTS[output]} />
-          {marker}
-        </Viewport>
+        <>
+          <Viewport
+            stage={stage}
+            job={job}
+            shape={fixed}
+            onPick={(x, y) => shot && pick(Math.floor(x * shot.width), Math.floor(y * shot.height))}
+            tools={
+              <>
+                {output !== 'color' && (
+                  <IconButton label="Save the values, for NumPy" Icon={FileDigit} onClick={() => save('values')} />
+                )}
+                <IconButton label="Save the picture" Icon={Download} onClick={() => save('picture')} />
+              </>
+            }
+            overlay={[legend && <LegendCard {...legend} />, explanation && <PixelCue {...explanation} />]}
+          >
+            <Picture image={image} label={OUTPUTS[output]} />
+            {marker}
+          </Viewport>
+          {playback.controls}
+        </>
       }
     >
       <Controls>
@@ -99,11 +100,15 @@ export default function ViewPage(): VNode {
         <Select label="Size" options={SIZES} value={size} onChange={(size) => update({ size })} />
         <Switch label="Show the triangles" value={edges} onChange={(edges) => update({ edges })} />
       </Controls>
-      <PixelPanel explanation={spot ? explanation : undefined} onPick={pick} onClose={() => update({ spot: null })} />
+      <PixelPanel
+        pixel={spot && shot ? pixelOf(shot, spot) : undefined}
+        explanation={explanation}
+        onPick={pick}
+        onClose={stopExplaining}
+      />
+      {output === 'color' && <LightPanel settings={settings} update={update} />}
       <Panel title="This frame">
-        <Figures
-          of={{ Triangles: count(triangles), Visibility: time(cost?.milliseconds), Threads: count(cost?.threads) }}
-        />
+        <Figures of={{ Triangles: count(triangles), 'Frame time': time(milliseconds), Threads: count(threads) }} />
         {!crossOriginIsolated && (
           <p class="aside">This page is not cross-origin isolated, so it draws on one thread.</p>
         )}

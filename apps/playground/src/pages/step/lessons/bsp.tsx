@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Panel } from '../../../ui/page';
-import { reached, shape, written, type Lesson } from '../lesson';
+import { faintShapes, reached, shape, written, type Lesson } from '../lesson';
 import type { Moment, StepOf } from '../moment';
 import { painted } from './sorted-list';
 
@@ -18,7 +18,7 @@ function tree(moment: Moment): VNode {
   const nodes = new Map(moment.all('bsp-node').map((node) => [node.node, node]));
   if (!nodes.size) return <p class="aside">Empty.</p>;
   const current = (moment.last('bsp-walk') ?? moment.last('bsp-node'))?.node ?? 0;
-  const done = new Set(moment.all('bsp-walk').flatMap(({ node, stage }) => (stage === 'own' ? [node] : [])));
+  const done = moment.paintedNodes;
   const parentOf = (child: number): number =>
     [...nodes.values()].find(({ front, back }) => front === child || back === child)?.node ?? 0;
   const isWhole = nodes.size <= WHOLE_TREE;
@@ -93,7 +93,7 @@ walk(node):
     'bsp-node': (step) => [2, describe(step)],
     'bsp-walk': ({ node, eye, stage }) => {
       if (stage === 'own') return [5, `All that is beyond node ${node} is painted, so its turn has come.`];
-      if (stage === 'near') return [6, `What is on the eye’s side of node ${node} comes last.`];
+      if (stage === 'near') return [6, `Node ${node} is painted. What is on the eye’s side of it comes last.`];
       return [
         4,
         `The eye is ${eye === 'front' ? 'in front of' : 'behind'} node ${node}, so the other side comes first.`,
@@ -107,7 +107,10 @@ walk(node):
     const index = (moment.now('bsp-walk') ?? moment.now('bsp-node'))?.node;
     const own = moment.all('bsp-node').find(({ node }) => node === index)?.polygons ?? [];
     return [
-      polygons.map(({ id, outline }) => shape(outline, own.some((polygon) => polygon.id === id) ? 'rival' : 'faint')),
+      faintShapes(polygons),
+      polygons
+        .filter(({ id }) => own.some((polygon) => polygon.id === id))
+        .map(({ outline }) => shape(outline, 'rival')),
       shape((moment.now('polygon') ?? moment.all('paint', 'bsp-walk').at(-1))?.outline),
     ];
   },

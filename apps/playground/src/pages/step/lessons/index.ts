@@ -1,5 +1,5 @@
 import type { Lesson } from '../lesson';
-import type { TracedMethod } from '../trace.worker';
+import type { TracedMethod } from '../record';
 import { bsp } from './bsp';
 import { aBuffer, rayCasting, zBuffer } from './per-pixel';
 import { scanLine, spanning } from './scan-lines';

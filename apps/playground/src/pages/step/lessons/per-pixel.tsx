@@ -2,7 +2,20 @@
 
 import { Figures, Panel } from '../../../ui/page';
 import { count, digits } from '../../../ui/words';
-import { box, chip, excerpt, label, reached, shape, shortDepth, written, type Lesson } from '../lesson';
+import {
+  box,
+  bufferLabels,
+  chip,
+  excerpt,
+  faintShapes,
+  label,
+  reached,
+  shape,
+  tested,
+  testedDepths,
+  written,
+  type Lesson,
+} from '../lesson';
 import type { Moment } from '../moment';
 
 export const zBuffer: Lesson = {
@@ -13,22 +26,13 @@ for each polygon:
       depth[x, y] = z; give it the pixel`,
   narrate: {
     polygon: (step) => [2, reached(step)],
-    'depth-test': ({ id, x, y, depth, stored, passed }) => [
-      4,
-      `At (${x}, ${y}) face ${id} has z = ${depth.toFixed(3)} and the buffer ${stored.toFixed(3)}, so it ${passed ? 'is nearer' : 'is hidden'}.`,
-    ],
+    'depth-test': (step) => [4, tested(step)],
     write: (step) => [5, written(step)],
   },
   marks(moment) {
-    const { width, height } = moment.recording;
-    const depths = new Array<number | undefined>(width * height).fill(undefined);
-    // A depth that passes is stored by the step after its test.
-    for (const { x, y, depth, passed } of moment.all('depth-test').filter((test) => test !== moment.step)) {
-      if (passed) depths[y * width + x] = depth;
-    }
     const test = moment.now('depth-test');
     return [
-      depths.map((depth, i) => label(i % width, Math.floor(i / width), shortDepth(depth ?? 1), depth !== undefined)),
+      bufferLabels(moment, 0, moment.recording.height),
       shape(moment.last('polygon')?.outline),
       test && box(test.x, test.y, 1, 1, test.passed ? 'cursor' : 'cursor failed'),
     ];
@@ -41,9 +45,8 @@ for each polygon:
       cells: [
         chip(moment, test.id),
         `${test.x}, ${test.y}`,
-        test.depth.toFixed(3),
-        test.stored.toFixed(3),
-        test.passed ? 'nearer' : 'hidden',
+        ...testedDepths(test),
+        test.passed ? 'nearer' : test.depth === test.stored ? 'a tie' : 'hidden',
       ],
     }));
     return (
@@ -83,10 +86,10 @@ give each pixel to that fragment`,
   },
   marks(moment) {
     const { width } = moment.recording;
-    const picture = moment.picture();
+    const { picture } = moment;
     const at = moment.now('fragment') ?? moment.now('fragments-resolved');
     return [
-      moment.all('polygon').map(({ outline }) => shape(outline, 'faint')),
+      faintShapes(moment.all('polygon')),
       [...listsOf(moment)].map(([pixel, ids]) => {
         const [x, y] = [pixel % width, Math.floor(pixel / width)];
         if (picture[pixel]) return label(x, y, ids.length, true);
@@ -144,7 +147,11 @@ export const rayCasting: Lesson = {
   marks(moment) {
     const ray = moment.now('ray');
     return [
-      moment.all('ray').map(({ x, y, id, z }) => label(x, y, id ? digits(z, 2) : '·', id > 0)),
+      moment
+        .all('ray')
+        .map(({ x, y, id, z }) =>
+          label(x, y, id ? digits(z, 2) : '·', moment.picture[y * moment.recording.width + x] > 0),
+        ),
       ray && box(ray.x, ray.y),
     ];
   },

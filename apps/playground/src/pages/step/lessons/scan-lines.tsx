@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { Panel } from '../../../ui/page';
-import { box, chip, excerpt, label, reached, shape, shortDepth, written, type Lesson } from '../lesson';
+import { digits } from '../../../ui/words';
+import { box, bufferLabels, chip, excerpt, faintShapes, reached, shape, tested, written, type Lesson } from '../lesson';
 import type { Moment } from '../moment';
 
 const building: Lesson['narrate'] = {
@@ -19,7 +20,7 @@ function scanMarks(moment: Moment): ComponentChildren {
   const edgeOf = ({ polygon, edge }: { polygon: number; edge: number }): VNode | undefined =>
     shape([edge, edge + 1].map((corner) => polygons[polygon].outline[corner % 3]));
   return [
-    polygons.map(({ outline }) => shape(outline, 'faint')),
+    faintShapes(polygons),
     shape(moment.now('polygon')?.outline),
     entry && edgeOf(entry),
     line && [box(0, line.y, moment.recording.width, 1, 'band'), line.edges.map(edgeOf)],
@@ -63,33 +64,24 @@ function activeEdges(
 export const scanLine: Lesson = {
   code: `build the polygon table and the edge table
 for each scan line:
-  update the active edges; clear the buffer
+  update the active edges; set the buffer to 1
   for each polygon’s pair of edges:
-    for each pixel between, if it is nearer:
-      store its depth; give it the pixel`,
+    for each pixel between, if z < buffer[x]:
+      buffer[x] = z; give it the pixel`,
   narrate: {
     ...building,
     'scan-segment': ({ id, start, end, depth, depthStep }) => [
       4,
-      `Face ${id} covers ${start} to ${end - 1}. Its nearness starts at ${depth.toFixed(3)}, and changes by ${depthStep.toFixed(4)} a pixel.`,
+      `Face ${id} covers ${start} to ${end - 1}. Its z starts at ${digits(depth)}, and changes by ${digits(depthStep, 2)} a pixel.`,
     ],
-    'depth-test': ({ id, x, depth, stored, passed }) => [
-      5,
-      `At x = ${x} face ${id} has nearness ${depth.toFixed(3)} and the buffer ${stored.toFixed(3)}, so it ${passed ? 'is nearer' : 'is hidden'}.`,
-    ],
+    'depth-test': (step) => [5, tested(step)],
     write: (step) => [6, written(step)],
   },
   marks(moment) {
-    const kept = new Map(
-      moment.all('depth-test', 'active-edges').flatMap((test) => (test.passed ? [[test.x, test]] : [])),
-    );
-    const [test, segment] = [moment.now('depth-test'), moment.now('scan-segment')];
+    const [line, test, segment] = [moment.last('active-edges'), moment.now('depth-test'), moment.now('scan-segment')];
     return [
-      [...kept.values()].map(({ x, y, id }) => (
-        <rect x={x} y={y} width={1} height={1} fill={moment.recording.faces[id].color} />
-      )),
       scanMarks(moment),
-      [...kept.values()].map(({ x, y, depth }) => label(x, y, shortDepth(depth), true)),
+      line && bufferLabels(moment, line.y, 1),
       segment && box(segment.start, segment.y, segment.end - segment.start),
       test && box(test.x, test.y, 1, 1, test.passed ? 'cursor' : 'cursor failed'),
     ];

@@ -3,7 +3,7 @@
 import type { VNode } from 'preact';
 import { Figures, Panel } from '../../../ui/page';
 import { count, digits } from '../../../ui/words';
-import { chip, excerpt, reached, shape, written, type Lesson } from '../lesson';
+import { chip, excerpt, faintShapes, reached, shape, written, type Lesson } from '../lesson';
 import type { Moment, StepOf } from '../moment';
 
 type Listed = StepOf<'depth-sort'>['list'][number];
@@ -58,7 +58,7 @@ function listPanel(moment: Moment): VNode {
       <Figures
         of={{
           Waiting: count(waiting.length),
-          Painted: count(moment.all('paint').length),
+          Painted: count(moment.painted.length),
           Splits: count(splits.length),
         }}
       />
@@ -73,7 +73,7 @@ const listMarks: Lesson['marks'] = (moment) => {
   const rivals = moment.now('newell-split')?.pieces.map(({ polygon }) => polygon) ??
     moment.now('newell-cycle')?.polygons ?? [moment.now('newell-test')?.q ?? -1];
   return [
-    (known.size ? waiting : moment.all('polygon')).map(({ outline }) => shape(outline, 'faint')),
+    faintShapes(known.size ? waiting : moment.all('polygon')),
     shape((moment.now('polygon') ?? (isPainting ? moment.last('paint') : known.get(marked.at(-1) ?? -1)))?.outline),
     rivals.map((polygon) => shape(known.get(polygon)?.outline, 'rival')),
   ];
@@ -82,7 +82,7 @@ const listMarks: Lesson['marks'] = (moment) => {
 const sorted = ({ list }: StepOf<'depth-sort'>): string =>
   `${count(list.length)} polygons are sorted by their farthest corners.`;
 export const painted = ({ polygon, id }: StepOf<'paint'>): string =>
-  `Polygon #${polygon}, of face ${id}, is painted over whatever is there.`;
+  `Polygon #${polygon}, of face ${id}, is next, and will cover whatever is there.`;
 
 export const backFaces: Lesson = {
   code: `leave out each polygon that faces away
@@ -96,7 +96,7 @@ for each of those, as it comes:
     write: (step) => [4, written(step)],
   },
   marks: (moment) => [
-    moment.all('polygon').map(({ outline }) => shape(outline, 'faint')),
+    faintShapes(moment.all('polygon')),
     shape(moment.now('back-face')?.outline, 'rival'),
     shape((moment.now('polygon') ?? moment.last('paint'))?.outline),
   ],
@@ -106,7 +106,7 @@ for each of those, as it comes:
         of={{
           'Left out': count(moment.all('back-face').length),
           Kept: count(moment.all('polygon').length),
-          Painted: count(moment.all('paint').length),
+          Painted: count(moment.painted.length),
         }}
       />
       <p class="aside">This is enough for one convex solid. Try the Convex scene, then the Concave one.</p>

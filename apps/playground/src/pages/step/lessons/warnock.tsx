@@ -1,6 +1,6 @@
 import { Figures, Panel } from '../../../ui/page';
 import { count } from '../../../ui/words';
-import { box, chip, excerpt, reached, shape, written, type Lesson } from '../lesson';
+import { box, chip, excerpt, faintShapes, reached, shape, written, type Lesson } from '../lesson';
 
 const DECISIONS = {
   'all-disjoint': 'No polygon is left: this is background.',
@@ -35,7 +35,7 @@ solve(area):
     const area = moment.last('area');
     const classed = moment.now('area-class') ?? moment.now('area-hidden');
     return [
-      polygons.map(({ outline }) => shape(outline, 'faint')),
+      faintShapes(polygons),
       moment
         .all('area-split')
         .flatMap(({ parts }) => parts.map(({ x, y, width, height }) => box(x, y, width, height, 'quadrant'))),

@@ -1,0 +1,2 @@
+// The site opens without these.
+export { createMethod } from '@zb/hsr-compare';
