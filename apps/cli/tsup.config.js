@@ -1,4 +1,5 @@
 import { program } from '@zb/config/tsup';
+import { vendor } from '@zb/vendor/plugin';
 
 export default [
   // CommonJS, which Node starts sooner. It loads only the command that is named, and that as an ES module.
@@ -6,6 +7,7 @@ export default [
   {
     ...program(['src/commands/*.ts', 'src/batch/child.ts', 'src/batch/watchdog.ts', 'src/render/thread.ts']),
     esbuildOptions: (options) => void (options.entryNames = '[dir]-[name]'),
+    esbuildPlugins: [vendor()],
     clean: ['!main.cjs'],
   },
 ];

@@ -136,7 +136,12 @@ describe('refuses before any work', () => {
 test('only --queue loads the Redis client', async () => {
   const { zb } = project({
     ...MODELS,
-    'spy.cjs': `process.on('exit', () => console.log(Object.keys(require.cache).some((path) => /ioredis|bullmq/.test(path))))`,
+    'spy.cjs': `const session = new (require('node:inspector').Session)();
+      let loaded = false;
+      session.connect();
+      session.on('Debugger.scriptParsed', ({ params }) => (loaded ||= params.url.endsWith('/node-queue.js')));
+      session.post('Debugger.enable');
+      process.on('exit', () => console.log(loaded));`,
   });
   const runs = [BATCH, 'batch in --out out --queue nonsense'].map((line) => zb(line, { NODE_OPTIONS: '-r ./spy.cjs' }));
   expect(await Promise.all(runs)).toMatchObject([{ stdout: 'false\n' }, { stdout: 'true\n' }]);

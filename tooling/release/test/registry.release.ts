@@ -1,9 +1,11 @@
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runServer } from 'verdaccio';
 import { build } from 'vite';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { expectWorkingBundle } from '../../../packages/thumbnail/test/bundles';
+import { tetrahedron } from '../../../packages/io/test/step-builder';
 import { copyOfRepository, emptyFolder, expectWorkingZb, MINUTES, PUBLISHED, run } from './support';
 
 vi.setConfig({ testTimeout: 3 * MINUTES });
@@ -48,6 +50,12 @@ async function install(name) {
   return folder;
 }
 
+/** As a disk of 4 kB blocks holds it. */
+function megabytesIn(folder) {
+  const files = readdirSync(join(folder, 'node_modules'), { recursive: true, withFileTypes: true }).filter((entry) => !entry.isSymbolicLink());
+  return files.reduce((sum, { parentPath, name }) => sum + 4096 * Math.ceil(statSync(join(parentPath, name)).size / 4096), 0) / 1e6;
+}
+
 const node = (folder, type, source) => run(folder, process.execPath, [`--input-type=${type}`, '--eval', source]);
 
 test('every package is published', async () => {
@@ -85,8 +93,21 @@ test('@zb/depth-buffer works alone, as ESM, as CJS and through Vite', async () =
   expect(await run(emptyFolder(), process.execPath, [join(folder, 'bundle.mjs')])).toBe('1,0.5\n');
 });
 
-test('the CLI works, and knows its version', async () => {
+test('@zb/thumbnail takes under 25 MB, keeps its notices, and works from each bundle in an empty folder', async () => {
+  const folder = await install('@zb/thumbnail');
+  expect(megabytesIn(folder)).toBeLessThan(25);
+  expect(readdirSync(join(folder, 'node_modules'))).not.toContain('occt-import-js');
+  const builtIn = readdirSync(join(folder, 'node_modules/@zb/io/dist/vendor'));
+  expect(builtIn).toContain('draco.js');
+  for (const name of builtIn) expect(builtIn).toContain(name.replace(/\.js$/, '.LICENSE.txt'));
+  for (const format of ['cjs', 'esm']) await expectWorkingBundle(format, folder, emptyFolder());
+});
+
+test('the CLI takes under 45 MB, works, reads STEP, and knows its version', async () => {
   const folder = await install('@zb/cli');
   expect(await run(folder, join(folder, 'node_modules/.bin/zb'), ['--version'])).toBe(`${version}\n`);
   await expectWorkingZb(folder);
+  expect(megabytesIn(folder)).toBeLessThan(45);
+  writeFileSync(join(folder, 'tip.step'), tetrahedron());
+  expect(JSON.parse(await run(folder, join(folder, 'node_modules/.bin/zb'), ['info', 'tip.step', '--json'])).triangles).toBe(4);
 });

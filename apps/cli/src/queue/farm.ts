@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Queue } from 'bullmq';
+import { Queue } from '@zb/vendor/node-queue';
 import { is } from 'valibot';
 import { RECORD } from '../batch/shapes';
 import { failed, type DoneRecord, type ModelRecord, type Runner, type Task } from '../batch/task';

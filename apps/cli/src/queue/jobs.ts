@@ -1,6 +1,6 @@
 // What a batch and its workers agree on.
 
-import type { DefaultJobOptions } from 'bullmq';
+import type { DefaultJobOptions } from '@zb/vendor/node-queue';
 import type { Failure, Task } from '../batch/task';
 
 export interface JobData {

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { Cluster, Redis } from 'ioredis';
+import { Cluster, Redis } from '@zb/vendor/node-queue';
 import { UsageError } from '../terminal';
 
 export const QUEUE_NAME = 'zb';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { UnrecoverableError, WaitingError, Worker, type Job } from 'bullmq';
+import { UnrecoverableError, WaitingError, Worker, type Job } from '@zb/vendor/node-queue';
 import { is } from 'valibot';
 import type { MachineFlags } from '../batch/flags';
 import { Pool } from '../batch/pool';

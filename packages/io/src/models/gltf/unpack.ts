@@ -19,7 +19,7 @@ export function restateDraco(file: GltfFile): void {
 /** Has glTF-Transform unpack every accessor: interleaved, sparse, Draco or meshopt. */
 export async function unpackAccessors(file: GltfFile, buffers: Buffers): Promise<Accessor[]> {
   const document = await file.guard('meshes', () => accessorsOnly(file, buffers));
-  const { WebIO, Logger } = await import('@gltf-transform/core');
+  const { WebIO, Logger } = await import('@zb/vendor/gltf-transform');
   const io = new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT));
   if (document.json.extensionsUsed?.includes(DRACO)) await addDraco(io);
   if (document.json.extensionsUsed?.includes(MESHOPT)) await addMeshopt(io);
@@ -67,14 +67,14 @@ function withSparseOffsets(accessor: GLTF.IAccessor): GLTF.IAccessor {
 }
 
 async function addDraco(io: PlatformIO): Promise<void> {
-  const { KHRDracoMeshCompression } = await import('@gltf-transform/extensions');
+  const { KHRDracoMeshCompression } = await import('@zb/vendor/gltf-transform');
   const decoder = await (await import('@zb/vendor/draco')).start();
   io.registerExtensions([KHRDracoMeshCompression]).registerDependencies({ 'draco3d.decoder': decoder });
 }
 
 async function addMeshopt(io: PlatformIO): Promise<void> {
-  const { EXTMeshoptCompression } = await import('@gltf-transform/extensions');
-  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+  const { EXTMeshoptCompression } = await import('@zb/vendor/gltf-transform');
+  const { MeshoptDecoder } = await import('@zb/vendor/meshopt');
   await MeshoptDecoder.ready;
   io.registerExtensions([EXTMeshoptCompression]).registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
 }
