@@ -256,9 +256,6 @@ importers:
       '@zb/stencil':
         specifier: workspace:^
         version: link:../../packages/stencil
-      bullmq:
-        specifier: ^6.9.0
-        version: 6.9.0(ioredis@6.2.0(supports-color@8.1.1))
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -268,9 +265,6 @@ importers:
       commander:
         specifier: ^14.0.3
         version: 14.0.3
-      ioredis:
-        specifier: ^6.2.0
-        version: 6.2.0(supports-color@8.1.1)
       occt-import-js:
         specifier: ^0.0.23
         version: 0.0.23
@@ -296,9 +290,15 @@ importers:
       '@types/text-table':
         specifier: ^0.2.5
         version: 0.2.5
+      '@zb/vendor':
+        specifier: workspace:^
+        version: link:../../packages/vendor
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
+      ioredis:
+        specifier: 6.2.0
+        version: 6.2.0(supports-color@8.1.1)
 
   apps/examples:
     dependencies:
@@ -530,12 +530,6 @@ importers:
 
   packages/io:
     dependencies:
-      '@gltf-transform/core':
-        specifier: ^4.5.1
-        version: 4.5.1
-      '@gltf-transform/extensions':
-        specifier: ^4.5.1
-        version: 4.5.1
       '@zb/geometry':
         specifier: workspace:^
         version: link:../geometry
@@ -545,9 +539,6 @@ importers:
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
-      meshoptimizer:
-        specifier: ^1.3.0
-        version: 1.3.0
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
@@ -555,6 +546,12 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@6.0.3)
     devDependencies:
+      '@gltf-transform/core':
+        specifier: 4.5.1
+        version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: 4.5.1
+        version: 4.5.1
       '@zb/vendor':
         specifier: workspace:^
         version: link:../vendor
@@ -567,6 +564,9 @@ importers:
       fast-png:
         specifier: ^8.0.0
         version: 8.0.0
+      meshoptimizer:
+        specifier: 1.3.0
+        version: 1.3.0
       occt-import-js:
         specifier: 0.0.23
         version: 0.0.23
@@ -757,6 +757,12 @@ importers:
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
+      '@gltf-transform/core':
+        specifier: 4.5.1
+        version: 4.5.1
+      '@gltf-transform/extensions':
+        specifier: 4.5.1
+        version: 4.5.1
       '@jsquash/avif':
         specifier: 2.1.1
         version: 2.1.1
@@ -766,6 +772,9 @@ importers:
       '@jsquash/webp':
         specifier: 1.5.0
         version: 1.5.0
+      '@types/omggif':
+        specifier: 1.0.5
+        version: 1.0.5
       '@types/papaparse':
         specifier: 5.5.3
         version: 5.5.3
@@ -781,6 +790,9 @@ importers:
       buffer:
         specifier: 6.0.3
         version: 6.0.3
+      bullmq:
+        specifier: 6.9.0
+        version: 6.9.0(ioredis@6.2.0(supports-color@8.1.1))
       draco3dgltf:
         specifier: 1.5.9
         version: 1.5.9
@@ -799,6 +811,12 @@ importers:
       image-meta:
         specifier: 0.3.1
         version: 0.3.1
+      ioredis:
+        specifier: 6.2.0
+        version: 6.2.0(supports-color@8.1.1)
+      meshoptimizer:
+        specifier: 1.3.0
+        version: 1.3.0
       papaparse:
         specifier: 5.7.2
         version: 5.7.2
@@ -1929,6 +1947,9 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
+
+  '@types/omggif@1.0.5':
+    resolution: {integrity: sha512-gDQJflz1rOgEcUXkMAl80bDGN46f5mp8GbcM5dyvq+zsFV6YRBRtmNxlJJ5mjY77T7BRkRFzdIBVmK90QYhCxA==}
 
   '@types/papaparse@5.5.3':
     resolution: {integrity: sha512-sIPjMQNgLRk4ZaZHRDv89N9h3017DEVqSLqwjbkvh5Jdv+hgotdaT2U/wRSDbNCqWKOFm8pPWYPBJe3UaxV2mQ==}
@@ -5233,6 +5254,8 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/omggif@1.0.5': {}
 
   '@types/papaparse@5.5.3':
     dependencies:

@@ -191,6 +191,17 @@ describe('meshes', () => {
 });
 
 describe('materials', () => {
+  it('is neither black nor glowing for want of its images, or for a layer of colours that was never painted', async () => {
+    const fbx = new Fbx();
+    const model = fbx.model('a');
+    fbx.geometry(model);
+    const material = fbx.material(model, { DiffuseColor: [0, 0, 0], EmissiveColor: [1, 1, 1] });
+    for (const slot of ['DiffuseColor', 'EmissiveColor']) fbx.texture(material, slot, 'gone.png');
+    fbx.geometry(fbx.model('b'), [layer('Color', 'AllSame', { Colors: [0, 0, 0, 1] })]);
+    const [a, b] = (await sceneOf(fbx)).instances;
+    expect([a.material.color, a.material.emissive, b.mesh.colors]).toEqual([undefined, undefined, undefined]);
+  });
+
   it("uses a texture's own set of coordinates, scale and offset", async () => {
     const fbx = new Fbx();
     const model = fbx.model('a');

@@ -139,6 +139,17 @@ describe('geometry', () => {
     expect(sceneBounds(scene).max).toEqual(max.map((value) => expect.closeTo(value, 5)));
   });
 
+  it('warns of what it does not apply', async () => {
+    const moving = mesh('M', 'point3f[] points.timeSamples = { 0: [(0, 0, 0)], 1: [(1, 1, 1)] }').replace(
+      '"M"',
+      '"M" (clips = {})',
+    );
+    expect((await readWith(layer(moving))).warnings).toEqual([
+      expect.stringContaining('keep their first sample'),
+      expect.stringContaining('value clips'),
+    ]);
+  });
+
   it('reads points, and warns of curves', async () => {
     const { scene, warnings } = await readWith(
       layer('def Points "P" {\npoint3f[] points = [(0, 0, 0), (1, 2, 3)]\n}\ndef BasisCurves "C" {}'),

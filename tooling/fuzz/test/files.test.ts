@@ -19,9 +19,16 @@ const LONG_RUN = {
 const MAX_MICROSECONDS = 10e6;
 const MAX_BYTES = 1.5e9;
 
-const READING_CODES = ['malformed-file', 'truncated-file', 'unknown-format', 'limit-exceeded', 'file-access'];
+const READING_CODES = [
+  'malformed-file',
+  'truncated-file',
+  'unknown-format',
+  'limit-exceeded',
+  'file-access',
+  'empty-scene',
+];
 const NAMES_ITS_FILE =
-  /^(a\.\w+|a\.scene\.json|(transforms|scene_camera|scene_gt|cameras|images)\.(json|txt|bin))[,: ]\P{C}+\.$/u;
+  /^(a\.\w+(\/\P{C}+?)?|a\.scene\.json|(transforms|scene_camera|scene_gt|cameras|images)\.(json|txt|bin))[,: ]\P{C}+\.$/u;
 
 function draw({ scene, camera }) {
   return render(scene, { width: 16, height: 12, camera, limits, outputs: ['color', 'depth', 'normals'] });
@@ -47,7 +54,7 @@ async function outcomeOf(reading) {
 
 test.each(TARGETS)(
   '%s',
-  async (name, kind, contents, read) => {
+  async (name, kind, contents, read, numRuns = 150) => {
     const sound = await read(mutate(contents, kind, []));
     expect((await draw(sound)).color.data.some(Boolean)).toBe(true);
 
@@ -57,7 +64,7 @@ test.each(TARGETS)(
       outcomes[await outcomeOf(read(mutate(contents, kind, edits)))]++;
       expect(process.cpuUsage(start).user).toBeLessThan(MAX_MICROSECONDS);
     });
-    await fc.assert(property, { unbiased: true, ...(seconds ? LONG_RUN : { numRuns: 150 }) });
+    await fc.assert(property, { unbiased: true, ...(seconds ? LONG_RUN : { numRuns }) });
     expect(1024 * process.resourceUsage().maxRSS).toBeLessThan(MAX_BYTES);
     if (seconds) console.log(name, outcomes);
   },

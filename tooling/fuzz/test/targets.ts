@@ -1,11 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { builtInScene, createScene, heightMesh, fitPinhole, poseScene } from '@zb/geometry';
 import { decodeImage, encodeJpeg, encodeWebp, readCameras, readHeights, readModel, writeCameras } from '@zb/io';
 import { encode } from 'fast-png';
 import { archive } from '../../../packages/io/test/3mf-builder';
+import { FULL_COLLADA } from '../../../packages/io/test/collada-builder';
+import { fullFbx } from '../../../packages/io/test/fbx-builder';
 import { picture } from '../../../packages/io/test/pictures';
 import { BINARY_PLY, binaryStl, OFF, PLY, STL } from '../../../packages/io/test/samples';
-import { resolverOf, toBytes } from '../../../packages/io/test/support';
+import { tetrahedron } from '../../../packages/io/test/step-builder';
+import { resolverOf, toBytes, zipOf } from '../../../packages/io/test/support';
 import { CAPTURES, SCENE_FILE } from './captures';
 import { animatedGltf, FULL_OBJ, FULL_OFF, FULL_PLY, fullGltf, IMAGE, MTL, plainGltf, XML } from './fixtures';
 
@@ -15,6 +19,12 @@ export const limits = { triangles: 1e5, instances: 1e4, unpackedBytes: 2 ** 24, 
 function model(name, contents, files = {}) {
   const { resolve } = resolverOf({ 'a.mtl': MTL, t: IMAGE, ...files });
   return readModel(toBytes(contents), { name, resolve, limits });
+}
+
+/** Half a second into its clip, if it still has one. */
+async function moving(name, contents) {
+  const { scene, warnings } = await model(name, contents, { 't.png': IMAGE, 't 1.png': IMAGE });
+  return { scene: scene.animations ? poseScene(scene, { time: 0.5 }) : scene, warnings };
 }
 
 async function pose(json, b) {
@@ -76,11 +86,13 @@ function captureTarget([name, files]) {
 }
 
 const [full, plain, animated] = [fullGltf(), plainGltf(), animatedGltf()];
+const stage = (extension) =>
+  readFileSync(new URL(`../../../packages/io/test/fixtures/stage.${extension}`, import.meta.url));
 const pixels = picture(9, 7, (x, y) => [25 * x, 30 * y, 9, 255]);
 const clear = picture(9, 7, (x, y) => [25 * x, 30 * y, 9, 20 * x]);
 const deepPng = encode({ width: 3, height: 2, depth: 16, channels: 1, data: Uint16Array.of(0, 1, 2, 1, 0, 1) });
 
-/** A name, the kind of edits, a sound file, and what reads it to a scene and perhaps warnings and a camera. */
+/** A name, the kind of edits, a sound file, and what reads it to a scene and perhaps warnings and a camera; and for a slow reader, how many runs a short test makes. */
 export const TARGETS = [
   ['OBJ', 'text', FULL_OBJ, (bytes) => model('a.obj', bytes)],
   ['MTL', 'text', MTL, (bytes) => model('a.obj', FULL_OBJ, { 'a.mtl': bytes })],
@@ -99,6 +111,13 @@ export const TARGETS = [
   ["glTF's buffer", 'bytes', plain.binary, (bytes) => model('a.gltf', plain.text('b'), { b: bytes })],
   ['animated glTF', 'json', animated.text('b'), (bytes) => pose(bytes, animated.binary)],
   ["animated glTF's buffer", 'bytes', animated.binary, (bytes) => pose(animated.text('b'), bytes)],
+  ['text FBX', 'text', fullFbx(IMAGE).text(), (bytes) => moving('a.fbx', bytes)],
+  ['binary FBX', 'bytes', fullFbx().binary(), (bytes) => moving('a.fbx', bytes)],
+  ['COLLADA', 'text', FULL_COLLADA, (bytes) => moving('a.dae', bytes)],
+  ['text USD', 'text', stage('usda'), (bytes) => moving('a.usda', bytes)],
+  ['binary USD', 'bytes', stage('usdc'), (bytes) => moving('a.usdc', bytes)],
+  ['ZIP', 'bytes', zipOf({ 'b/a.obj': FULL_OBJ, 'b/a.mtl': MTL, t: IMAGE }), (bytes) => model('a.zip', bytes)],
+  ['STEP', 'text', tetrahedron(), (bytes) => model('a.stp', bytes), 3],
   ['PNG', 'bytes', IMAGE, (bytes) => image(withChecksums(bytes))],
   ['JPEG', 'bytes', await encodeJpeg(pixels), image],
   ['WebP', 'bytes', await encodeWebp(pixels), image],

@@ -52,8 +52,15 @@ async function install(name) {
 
 /** As a disk of 4 kB blocks holds it. */
 function megabytesIn(folder) {
-  const files = readdirSync(join(folder, 'node_modules'), { recursive: true, withFileTypes: true }).filter((entry) => !entry.isSymbolicLink());
-  return files.reduce((sum, { parentPath, name }) => sum + 4096 * Math.ceil(statSync(join(parentPath, name)).size / 4096), 0) / 1e6;
+  const files = readdirSync(join(folder, 'node_modules'), { recursive: true, withFileTypes: true }).filter(
+    (entry) => !entry.isSymbolicLink(),
+  );
+  return (
+    files.reduce(
+      (sum, { parentPath, name }) => sum + 4096 * Math.ceil(statSync(join(parentPath, name)).size / 4096),
+      0,
+    ) / 1e6
+  );
 }
 
 const node = (folder, type, source) => run(folder, process.execPath, [`--input-type=${type}`, '--eval', source]);
@@ -109,5 +116,7 @@ test('the CLI takes under 45 MB, works, reads STEP, and knows its version', asyn
   await expectWorkingZb(folder);
   expect(megabytesIn(folder)).toBeLessThan(45);
   writeFileSync(join(folder, 'tip.step'), tetrahedron());
-  expect(JSON.parse(await run(folder, join(folder, 'node_modules/.bin/zb'), ['info', 'tip.step', '--json'])).triangles).toBe(4);
+  expect(
+    JSON.parse(await run(folder, join(folder, 'node_modules/.bin/zb'), ['info', 'tip.step', '--json'])).triangles,
+  ).toBe(4);
 });

@@ -52,7 +52,8 @@ export async function unpackModel(source: Source, entry: string | undefined, out
   const models = names.filter((name) => rankOf(name) >= 0);
   // Marketplaces put the upload, itself an archive, beside its textures.
   const candidates = models.length > 0 ? models : names.filter((name) => /\.zip$/i.test(name));
-  const usable = outer ? models.filter((name) => !/\.zae$/i.test(name)) : candidates;
+  // Those could lead to more archives without end.
+  const usable = outer ? models.filter((name) => !/\.(zae|json)$/i.test(name)) : candidates;
   if (usable.length === 0) {
     source.fail(
       'empty-scene',

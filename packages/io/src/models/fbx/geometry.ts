@@ -45,6 +45,9 @@ export function meshOf(geometry: FBXNode): Polygons {
   }
   const materials = child(geometry, 'LayerElementMaterial');
   const groups = Int32Array.from(numbersIn(materials, 'Materials') ?? [], (group) => Math.max(group, 0));
+  const colors = attributeOf(child(geometry, 'LayerElementColor'), 'Colors', 'ColorIndex', 4);
+  // A layer that was never painted is black.
+  const isPainted = Array.prototype.some.call(colors?.values ?? [], (value, i) => i % 4 < 3 && value > 0);
   return {
     positions: numbersIn(geometry, 'Vertices') ?? [],
     corners,
@@ -52,7 +55,7 @@ export function meshOf(geometry: FBXNode): Polygons {
     groups: textIn(materials, 'MappingInformationType') === 'ByPolygon' ? groups : groups.subarray(0, 1),
     normals: attributeOf(child(geometry, 'LayerElementNormal'), 'Normals', 'NormalsIndex', 3),
     uvs: uvLayers(geometry).map((layer) => attributeOf(layer, 'UV', 'UVIndex', 2) as Attribute),
-    colors: attributeOf(child(geometry, 'LayerElementColor'), 'Colors', 'ColorIndex', 4),
+    colors: isPainted ? colors : undefined,
     srgb: true,
   };
 }

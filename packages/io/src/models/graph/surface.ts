@@ -123,6 +123,9 @@ export function buildMaterial(
   const opacity = scalarOf(maps.opacity, (map) => (opacityChannel(map) === ALPHA ? 'm' : 'l'));
   return {
     ...plain,
+    // Beside a map, exporters leave a colour black and a glow white, which would spoil a model that has lost its images.
+    ...(maps.color && plain.color?.every((value) => value === 0) && { color: undefined }),
+    ...(maps.emissive && { emissive: undefined }),
     ...(color && { color: linearColor(maps.color?.scale ?? WHITE, false), colorMap: color }),
     ...(emissive && { emissive: linearColor(maps.emissive?.scale ?? WHITE, false), emissiveMap: emissive }),
     ...(normal && { normalMap: derived.get(['normals', normal], () => bumpToNormalMap({ texture: normal })) }),

@@ -38,7 +38,7 @@ export class UsdMeshes {
       (child) =>
         child.type === 'GeomSubset' &&
         (child.text('elementType') ?? 'face') === 'face' &&
-        child.holderOf('material:binding') === child,
+        child.propertyNames.some((name) => name.startsWith('material:binding')),
     );
     const surfaces = [prim, ...subsets].map((each) => this.materials.boundTo(each));
     const uses = surfaces.flatMap((surface) => Object.values(surface?.maps ?? {}).filter((use) => use !== undefined));

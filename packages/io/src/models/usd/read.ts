@@ -13,7 +13,7 @@ import type { TextureLoader } from '../textures/loader';
 import { Composer } from './compose';
 import { Layers, timeCodesPerSecond, type Layer } from './layers';
 import { UsdMeshes } from './meshes';
-import { quatAt, type Prim } from './prim';
+import { quatAt, type Opinion, type Prim } from './prim';
 import { Skeleton, type Animate } from './skeletons';
 import { TransformOps, vectorAt } from './transforms';
 
@@ -79,11 +79,20 @@ class StageReader {
 
     if (type === 'PointInstancer') return yield* this.visitInstances(prim, node, depth);
     if (type === 'Skeleton') this.skeletons.set(prim, new Skeleton(builder, prim, node));
-    if (NOT_DRAWN.test(type))
-      builder.source.warn(() => `prim ${quotePath(prim.path)}`, `prims of the type ${quote(type)} are left out`);
+    this.warnOfUnread(prim);
     const pieces = yield* this.meshes.of(prim);
     if (pieces) builder.source.limit('instances', this.placed.push({ prim, name: prim.name, node, pieces }), 'prims');
     for (const child of isShown ? prim.children.values() : []) yield* this.visit(child, node, depth + 1);
+  }
+
+  private warnOfUnread(prim: Prim): void {
+    const warn = (problem: string): void => this.builder.source.warn(() => `prim ${quotePath(prim.path)}`, problem);
+    if (NOT_DRAWN.test(prim.type)) warn(`prims of the type ${quote(prim.type)} are left out`);
+    if (prim.keys('points').length > 1) warn('points that are animated keep their first sample');
+    const has = ({ spec, layer }: Opinion): boolean =>
+      spec.fields.has('clips') || ['relocates', 'layerRelocates'].some((field) => layer.root.fields.has(field));
+    if (prim.opinions.some(has))
+      warn('value clips and relocates are not applied, so the model may look wrong. Flatten it with usdcat');
   }
 
   private *visitInstances(instancer: Prim, parent: number, depth: number): Steps {
