@@ -843,6 +843,34 @@ importers:
         specifier: workspace:^
         version: link:../raycast
 
+  packages/webgpu:
+    dependencies:
+      '@zb/geometry':
+        specifier: workspace:^
+        version: link:../geometry
+      '@zb/math':
+        specifier: workspace:^
+        version: link:../math
+    devDependencies:
+      '@zb/depth-buffer':
+        specifier: workspace:^
+        version: link:../depth-buffer
+      '@zb/raycast':
+        specifier: workspace:^
+        version: link:../raycast
+      '@zb/render':
+        specifier: workspace:^
+        version: link:../render
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2(supports-color@8.1.1)
+
   tooling/bench:
     dependencies:
       '@lnjs/core':
@@ -2144,6 +2172,9 @@ packages:
 
   '@vitest/utils@4.1.12':
     resolution: {integrity: sha512-Q3awXrwOfEV+qc3WmO5ONyE0yO7Q1gQ9/oyHxGLZ/pl7N3NO/ZztqQwKLuwMkV+CA1JYSIeO3gkHnRDIo4AVaA==}
+
+  '@webgpu/types@0.1.74':
+    resolution: {integrity: sha512-lgiI4hbuLcI9unnm2cL/tvCaQU45dp0xcLWJh5uB/9MBGvIA4F8XIk7nSiBeg+K4xWGYwgZKn80LmERI5CxoTA==}
 
   '@zip.js/zip.js@2.25.1':
     resolution: {integrity: sha512-/ZRBU5LNmnmj/4SGnvSmYe5UMavqeOg4MvfoMhAr0CRQGpRITwOJ8QD+9ppCIEkuzXJVDz0pIc8ZHCXoKCio1Q==}
@@ -4425,6 +4456,9 @@ packages:
   wasm-feature-detect@1.10.1:
     resolution: {integrity: sha512-+wz9+WpMKgQ7H1tm41nJbFwAvwX4DqY0jNY8Blw5Qe6hHg1yhCJ+AqU0R4lgX7p3pyo8irYIl1+mMNoBwSj2Zg==}
 
+  webgpu@0.6.2:
+    resolution: {integrity: sha512-3L4GfmqJLvYUIEWJngEQY+2HQiUlAFkg8+P8NDDj3Xx5hHHIFO/r8JW+ynfqBj7kHN4mbnwO74uB+lrRtLhp4Q==}
+
   webidl-conversions@3.0.1:
     resolution: {integrity: sha512-2JAn3z8AR6rjK8Sm8orRC0h/bcl/DqL7tRPdGZ4I1CjdF+EaMLmYxBHyXuKL849eucPFhvBoxMsflfOb8kxaeQ==}
 
@@ -5587,6 +5621,8 @@ snapshots:
       '@vitest/pretty-format': 4.1.12
       convert-source-map: 2.0.0
       tinyrainbow: 3.2.1
+
+  '@webgpu/types@0.1.74': {}
 
   '@zip.js/zip.js@2.25.1': {}
 
@@ -7863,6 +7899,13 @@ snapshots:
       - msw
 
   wasm-feature-detect@1.10.1: {}
+
+  webgpu@0.6.2(supports-color@8.1.1):
+    dependencies:
+      '@webgpu/types': 0.1.74
+      debug: 4.4.3(supports-color@8.1.1)
+    transitivePeerDependencies:
+      - supports-color
 
   webidl-conversions@3.0.1: {}
 

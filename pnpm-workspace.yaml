@@ -12,6 +12,7 @@ allowBuilds:
   esbuild: false
   msgpackr-extract: false
   pnpm: false
+  webgpu: false
 
 # Only its interpreter of FBX is used, which needs no engine.
 packageExtensions:

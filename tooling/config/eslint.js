@@ -17,6 +17,7 @@ const IMPORTS = {
   painter: ['geometry'],
   warnock: ['geometry'],
   raycast: ['geometry'],
+  webgpu: ['geometry'],
   'a-buffer': ['geometry', 'runtime', 'rasterizer'],
   occlusion: ['geometry', 'runtime', 'rasterizer'],
   'hidden-line': ['geometry'],

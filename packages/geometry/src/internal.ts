@@ -17,7 +17,7 @@ export { checkChoice, checkObject } from './error';
 export { checkLimit, limitsOf } from './limits';
 export { Meter } from './method/meter';
 export type { SampleOptions, Samples } from './method/method';
-export { bandAt, solveSamples } from './method/multisample';
+export { bandAt, checkBand, solveSamples } from './method/multisample';
 export { checkPlacing } from './method/placing';
 export { createSolver, type Stop } from './method/solver';
 export { checkScene, checkSceneInSteps } from './scene/check';

@@ -28,6 +28,10 @@ export type ZbErrorCode =
   | 'out-of-memory'
   /** A worker thread that stopped, or could not start. */
   | 'worker-failed'
+  /** No WebGPU to be had: no package, no browser support, or no adapter. */
+  | 'no-gpu'
+  /** A WebGPU device that was lost, or that failed in its work. */
+  | 'gpu-lost'
   /** Arguments for which a function of `@zb/math` has no answer. */
   | 'singular-matrix'
   | 'zero-vector'

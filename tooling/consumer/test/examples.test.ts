@@ -10,7 +10,10 @@ const pages = [
   'README.md',
   'CONTRIBUTING.md',
   'docs/limits.md',
-  ...readdirSync(join(root, 'packages')).map((name) => `packages/${name}/README.md`),
+  // That of webgpu needs an adapter, so its own peer tests run it.
+  ...readdirSync(join(root, 'packages'))
+    .filter((name) => name !== 'webgpu')
+    .map((name) => `packages/${name}/README.md`),
 ];
 const examples = pages.flatMap((page) =>
   [...readFileSync(join(root, page), 'utf8').matchAll(/```js\n(.*?)```/gs)].map(([, code]) => [page, code]),

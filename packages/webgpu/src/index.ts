@@ -1,0 +1,2 @@
+export { findAdapter, type Adapter } from './adapter';
+export { webGpu, type WebGpuOptions } from './method';
