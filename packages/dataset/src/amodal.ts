@@ -1,6 +1,6 @@
 // Each object's mask as if nothing hid it. What shows of it is known, so it is drawn again only where something may hide it.
 
-import { DEFAULT_LIMITS, type PixelMap } from '@zb/geometry';
+import { DEFAULT_LIMITS, type PixelMap, type View } from '@zb/geometry';
 import { Sensor } from '@zb/geometry/internal';
 import type { FrameOptions, Renderer } from '@zb/render';
 import type { VisibleObject } from '@zb/shading';
@@ -46,12 +46,11 @@ export async function amodalMasks(
     const mask = { left, top, width, height, data: new Uint8Array(width * height) };
     const inside = overlap(mask, picture);
     const isCut = inside.width * inside.height < width * height;
-    const doubtful = markVisible(mask, inside, id, rendering, footprint);
-    const window = isCut ? mask : doubtful;
-    if (window.width > 0) {
+    const doubtful = { ...mask, data: new Uint8Array(width * height).fill(Number(isCut)) };
+    if (sortPixels(mask, doubtful.data, inside, id, rendering, footprint) || isCut) {
       const hidden = new Uint8Array(scene.instances.length).fill(1);
       for (const i of parts[id - 1]) hidden[i] = 0;
-      await addAlone(mask, window, renderer, rendering, { ...options, hidden, hide: undefined, only: undefined });
+      await addAlone(mask, doubtful, renderer, view, { ...options, hidden, hide: undefined, only: undefined });
     }
     const seen = measure(mask, inside);
     masks.push({ id, ...mask, ...seen, whole: isCut ? measure(mask, mask) : seen });
@@ -62,7 +61,10 @@ export async function amodalMasks(
 type Mask = Window & PixelMap<Uint8Array>;
 
 /** The mask at the size of the picture. */
-export function fullMask(mask: AmodalMask, { width, height }: { width: number; height: number }): PixelMap<Uint8Array> {
+export function fullMask(
+  mask: Window & PixelMap<Uint8Array>,
+  { width, height }: { width: number; height: number },
+): PixelMap<Uint8Array> {
   const data = new Uint8Array(width * height);
   const inside = overlap(mask, { left: 0, top: 0, width, height });
   for (let y = inside.top; y < inside.top + inside.height; y++) {
@@ -77,69 +79,50 @@ function around({ width, height }: Window): Window {
   return { left: -x, top: -y, width: width + 2 * x, height: height + 2 * y };
 }
 
-/** Marks what shows of the object. Returns the window around the pixels where another may be in front of it. */
-function markVisible(
+/** Marks what shows of the object, and in `doubtful` where another may be in front of it. Returns whether one may be. */
+function sortPixels(
   mask: Mask,
+  doubtful: Uint8Array,
   inside: Window,
   id: number,
   { objects, depth }: SceneRendering<'objects' | 'depth'>,
   { farthest }: Footprint,
-): Window {
+): boolean {
   const [ids, depths, { data }] = [objects.data, depth.data, mask];
   // Depth is rounded, and that of a line is biased.
   const behind = 1.01 * farthest;
-  const { left, top } = inside;
-  const [right, bottom] = [left + inside.width, top + inside.height];
-  let [x0, y0, x1, y1] = [right, bottom, left, top];
-  for (let y = top; y < bottom; y++) {
-    const row = y * objects.width;
-    const to = (y - mask.top) * mask.width - mask.left;
-    for (let x = left; x < right; x++) {
-      const seen = ids[row + x];
-      if (seen === id) data[to + x] = 255;
-      else if (seen !== 0 && depths[row + x] <= behind) {
-        if (x < x0) x0 = x;
-        if (x >= x1) x1 = x + 1;
-        if (y < y0) y0 = y;
-        y1 = y + 1;
-      }
+  let any = 0;
+  for (let y = inside.top; y < inside.top + inside.height; y++) {
+    let to = (y - mask.top) * mask.width + inside.left - mask.left;
+    for (let from = y * objects.width + inside.left, end = from + inside.width; from < end; from++, to++) {
+      const seen = ids[from];
+      if (seen === id) data[to] = 255;
+      any |= doubtful[to] = seen !== 0 && seen !== id && depths[from] <= behind ? 1 : 0;
     }
   }
-  return { left: x0, top: y0, width: x1 - x0, height: y1 - y0 };
+  return any > 0;
 }
 
+/** The Z-buffer skips the clusters of triangles that fall outside a mask, which is about half of them. */
 async function addAlone(
   mask: Mask,
-  window: Window,
+  doubtful: Mask,
   renderer: Renderer,
-  { view, objects }: SceneRendering<'objects'>,
+  view: View,
   options: FrameOptions,
 ): Promise<void> {
-  const { left, top, width, height } = window;
-  // A lens is sampled on a grid of the whole picture's, so it is told the window by a mask.
+  const { left, top, width, height, data } = mask;
+  // A lens is sampled on a grid of the whole picture's, so that cannot be cropped.
   const isBent = Boolean(view.camera.distortion);
   const part = isBent
-    ? { width: view.width, height: view.height, camera: view.camera, mask: filled(window, view) }
-    : { width, height, camera: cropCamera(view, window), mask: undefined };
-  const { faces } = await renderer.render({ ...options, ...part, outputs: ['faces'] });
-  const [alone, ids, { data }] = [faces.data, objects.data, mask];
-  for (let y = top; y < top + height; y++) {
-    const from = isBent ? y * view.width : (y - top) * width - left;
-    const to = (y - mask.top) * mask.width - mask.left;
-    const isInside = y >= 0 && y < view.height;
-    for (let x = left; x < left + width; x++) {
-      // Where the picture shows nothing, as outside its mask, there is nothing.
-      if (alone[from + x] && (!isInside || x < 0 || x >= view.width || ids[y * view.width + x])) data[to + x] = 255;
+    ? { width: view.width, height: view.height, camera: view.camera, mask: fullMask(doubtful, view) }
+    : { width, height, camera: cropCamera(view, mask), mask: doubtful };
+  const alone = (await renderer.render({ ...options, ...part, outputs: ['faces'] })).faces.data;
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let from = isBent ? (top + y) * view.width + left : to, end = from + width; from < end; from++, to++) {
+      if (alone[from]) data[to] = 255;
     }
   }
-}
-
-function filled(window: Window, { width, height }: { width: number; height: number }): PixelMap<Uint8Array> {
-  const data = new Uint8Array(width * height);
-  for (let y = window.top; y < window.top + window.height; y++) {
-    data.fill(1, y * width + window.left, y * width + window.left + window.width);
-  }
-  return { width, height, data };
 }
 
 function measure(mask: Mask, { left, top, width, height }: Window): VisibleObject {
