@@ -1,11 +1,18 @@
-import { radians } from '@zb/math';
+import { dot, normalize, radians, type Vec3 } from '@zb/math';
 import type { Placement } from '../model/model';
 import { placePlane } from '../model/shape';
-import { EDGE_SIZE, FACE_A, FACE_B, WINDING, type EdgeTable } from './edge-table';
+import { EDGE_SIZE, FACE_A, FACE_B, FROM, TO, WINDING, type EdgeTable } from './edge-table';
 import { BOUNDARY, CREASE, JUNCTION } from './kinds';
 
 /** In radians. Keeps the facets of a twelve-sided prism all on one side of a crease angle of 30°. */
 const ANGLE_SLACK = 1e-3;
+
+/** A crease goes on along an edge that bends by this share of the crease angle, and of the edge before it... */
+const HYSTERESIS = 0.6;
+/** ...and that turns from it by an angle with at least this cosine. */
+const STRAIGHT_ON = 0.8;
+/** The cosine of one degree. */
+const BARELY_BENT = 0.99985;
 
 /** The cosine of the bend at which an edge becomes a crease. */
 export function creaseCosine(crease: number): number {
@@ -27,12 +34,14 @@ export function fixedKinds(table: EdgeTable, placement: Placement, crease: numbe
   const planes = truePlanes(placement);
   const limit = creaseCosine(crease);
   const kinds = new Uint8Array(table.count);
+  const bends = new Float32Array(table.count);
   for (let edge = 0, at = 0; edge < kinds.length; edge++, at += EDGE_SIZE) {
     const a = fields[at + FACE_A];
     const b = fields[at + FACE_B];
     const bend =
       fields[at + WINDING] *
       (planes[a * 4] * planes[b * 4] + planes[a * 4 + 1] * planes[b * 4 + 1] + planes[a * 4 + 2] * planes[b * 4 + 2]);
+    bends[edge] = bend;
     if (a === b) {
       kinds[edge] = BOUNDARY;
     } else if (!fields[at + WINDING]) {
@@ -43,5 +52,60 @@ export function fixedKinds(table: EdgeTable, placement: Placement, crease: numbe
       if (bend < 0 || rise > 1) kinds[edge] = CREASE;
     }
   }
+  extendCreases(fields, placement.shape.points, kinds, bends, creaseCosine(HYSTERESIS * crease));
   return kinds;
+}
+
+/**
+ * The facets of a fillet may bend by a little more than the crease angle here and a little less there, which would
+ * draw as dashes. So loose ends are followed along weaker edges, as in Canny, "A computational approach to edge
+ * detection", 1986. `bends` and `weakLimit` are cosines.
+ */
+function extendCreases(fields: Int32Array, points: Float64Array, kinds: Uint8Array, bends: Float32Array, weakLimit: number): void {
+  // An end is twice an edge's number, plus FROM or TO.
+  const vertexAt = (end: number): number => fields[(end >> 1) * EDGE_SIZE + (end & 1)];
+  const degrees = new Uint32Array(points.length / 3);
+  const creases: number[] = [];
+  for (let edge = 0; edge < kinds.length; edge++) {
+    if (!kinds[edge]) continue;
+    degrees[fields[edge * EDGE_SIZE + FROM]]++;
+    degrees[fields[edge * EDGE_SIZE + TO]]++;
+    if (kinds[edge] === CREASE) creases.push(2 * edge + FROM, 2 * edge + TO);
+  }
+  const loose = creases.filter((end) => degrees[vertexAt(end)] === 1);
+  if (!loose.length) return;
+  // An edge that would close a gap between two loose ends needs hardly to bend at all.
+  const closesGap = (edge: number): boolean =>
+    bends[edge] < BARELY_BENT && degrees[vertexAt(2 * edge)] === 1 && degrees[vertexAt(2 * edge + 1)] === 1;
+  const weak: number[] = [];
+  for (let edge = 0; edge < kinds.length; edge++) {
+    if (!kinds[edge] && (bends[edge] < weakLimit || closesGap(edge))) weak.push(edge);
+  }
+  // A linked list of the weak edges' ends at each vertex.
+  const [firsts, nexts] = [new Int32Array(degrees.length).fill(-1), new Int32Array(2 * weak.length)];
+  for (let i = 0; i < nexts.length; i++) {
+    const vertex = vertexAt(2 * weak[i >> 1] + (i & 1));
+    nexts[i] = firsts[vertex];
+    firsts[vertex] = i;
+  }
+  const wayFrom = (end: number): Vec3 => {
+    const [from, to] = [3 * vertexAt(end), 3 * vertexAt(end ^ 1)];
+    return normalize([points[to] - points[from], points[to + 1] - points[from + 1], points[to + 2] - points[from + 2]]);
+  };
+
+  for (const end of loose) {
+    if (degrees[vertexAt(end)] !== 1) continue;
+    const weakest = Math.cos(HYSTERESIS * Math.acos(Math.max(-1, bends[end >> 1])));
+    let [best, straightest] = [-1, STRAIGHT_ON];
+    for (let i = firsts[vertexAt(end)]; i >= 0; i = nexts[i]) {
+      const next = 2 * weak[i >> 1] + (i & 1);
+      const straightness = bends[next >> 1] > weakest && !closesGap(next >> 1) ? 0 : -dot(wayFrom(end), wayFrom(next));
+      if (straightness > straightest) [best, straightest] = [next, straightness];
+    }
+    if (best < 0) continue;
+    kinds[best >> 1] = CREASE;
+    degrees[vertexAt(best)]++;
+    degrees[vertexAt(best ^ 1)]++;
+    loose.push(best ^ 1);
+  }
 }

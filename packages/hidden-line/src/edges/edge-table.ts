@@ -1,6 +1,7 @@
 import { inPieces, type Steps } from '@zb/geometry/internal';
 import type { Shape } from '../model/shape';
 import type { Work } from '../work';
+import { findSeams } from './seams';
 import { stitchOpenEdges } from './stitch';
 
 /** Two faces that leave an edge in directions with a cosine above this are copies of each other. */
@@ -14,7 +15,15 @@ export const [FACE_A, FACE_B] = [2, 3];
 export const WINDING = 4;
 export const EDGE_SIZE = 5;
 
-/** A shape's edges, with the faces on either side. No entry depends on a view or a transform. */
+/** What a view needs of the open edges, which are slow to pair up. */
+export interface Interest {
+  /** Those of other faces are left out. */
+  readonly matters: (face: number) => boolean;
+  /** At a vertex, in the shape's units. */
+  readonly widestSeam: (vertex: number) => number;
+}
+
+/** A shape's edges, with the faces on either side. No entry depends on a transform. */
 export class EdgeTable {
   count = 0;
   fields: Int32Array;
@@ -25,20 +34,26 @@ export class EdgeTable {
     this.fields = new Int32Array(Math.ceil(shape.faceCount * 1.5) * EDGE_SIZE);
   }
 
-  static *of(shape: Shape, work: Work): Steps<EdgeTable> {
+  static *of(shape: Shape, { matters, widestSeam }: Interest, work: Work): Steps<EdgeTable> {
     const table = new EdgeTable(shape);
-    const open: number[] = [];
-    yield* inPieces(shape.rings.length, (start, end) => table.addWelded(start, end, open));
+    const unpaired: number[] = [];
+    yield* inPieces(shape.rings.length, (start, end) => table.addWelded(start, end, unpaired));
+    const open = unpaired.filter((half) => matters(Math.floor(half / 3)));
     if (!open.length) return table;
 
-    const { from, to, faces, rings } = yield* stitchOpenEdges(shape, open, work);
+    const sides = yield* stitchOpenEdges(shape, open, work);
+    const { from, to, faces, rings } = sides;
+    const stillOpen = Array.from(rings).filter((next, side) => next === side);
+    const seams = yield* findSeams(shape, sides, stillOpen, widestSeam, work);
     const fields = new Int32Array((table.count + from.length) * EDGE_SIZE);
     fields.set(table.fields.subarray(0, table.count * EDGE_SIZE));
     table.fields = fields;
     yield* inPieces(from.length, (start, end) => {
       for (let side = start; side < end; side++) {
+        const seam = seams.get(side);
+        if (seam) table.add(from[side], to[side], faces[side], seam.face, seam.winding);
         // A ring runs from its first member to its last, and then backwards.
-        if (rings[side] >= side) table.addRing(side, from[side], to[side], rings, from, (each) => faces[each]);
+        else if (rings[side] >= side) table.addRing(side, from[side], to[side], rings, from, (each) => faces[each]);
       }
     });
     return table;

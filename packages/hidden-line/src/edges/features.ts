@@ -7,10 +7,20 @@ import { fixedKinds } from './creases';
 import { EDGE_SIZE, EdgeTable, FACE_A, FACE_B, FROM, TO, WINDING } from './edge-table';
 import { BOUNDARY, OF_CULLED, SILHOUETTE, WIRE } from './kinds';
 
+/** A gap in a smooth surface is not drawn if it is narrower than both: half a pixel, and a thousandth of its shape. */
+const [SEAM_PIXELS, SEAM_GRAINS] = [0.5, 2 ** 10];
+
 /** Adds the edges that are worth drawing. No test depends on how the faces are wound, unless the view culls some. */
-export function* addFeatures(lines: Lines, { seen, work }: Survey, crease: number, hidden: boolean): Steps {
+export function* addFeatures(lines: Lines, { seen, sight, work }: Survey, crease: number, hidden: boolean): Steps {
   for (const [shape, copies] of byShape(seen)) {
-    const table = yield* EdgeTable.of(shape, work);
+    const matters = (face: number): boolean => hidden || copies.some(({ states }) => states[face] & MAY_SHOW);
+    const [{ transform, scale }, point] = [copies[0].placement, new Float64Array(3)];
+    const widestSeam = (vertex: number): number => {
+      place(transform, shape.points, vertex * 3, point, 0);
+      const pixel = sight.contactAt(point, 0) / sight.contact / scale;
+      return Math.min(SEAM_PIXELS * pixel, SEAM_GRAINS * shape.grain);
+    };
+    const table = yield* EdgeTable.of(shape, { matters, widestSeam }, work);
     let shared: Uint8Array | undefined;
     for (const copy of copies) {
       const { placement } = copy;

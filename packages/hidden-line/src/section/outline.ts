@@ -7,7 +7,7 @@ import { cornersOf } from '../visibility/survey';
 import { MAX, refuse, type Work } from '../work';
 
 /** A gap in an outline of up to this share of its size is a crack in the mesh, and not a hole. */
-const CRACK = 1e-4;
+const CRACK = 1e-3;
 
 export interface Side {
   readonly from: Vec3;
@@ -76,7 +76,7 @@ export function* closeOutline({ sides }: Outline, work: Work): Steps<ClosedOutli
   const bridges: Side[] = [];
   let hadHoles = false;
   let loose = [...corners.values()].filter(({ balance }) => balance % 2);
-  for (let reach = size * CRACK ** 1.5; loose.length; reach *= 4) {
+  for (let reach = size * CRACK ** 2; loose.length; reach *= 4) {
     const ends = loose;
     const boxes = new Float32Array(ends.length * 6).map(
       (_, i) => ends[Math.floor(i / 6)].point[i % 3] - sides[0].from[i % 3] + (i % 6 < 3 ? -reach : reach),
