@@ -115,6 +115,7 @@ export class BoxTree {
   ): boolean {
     const { boxes, links } = this;
     const { boxes: otherBoxes, links: otherLinks } = other ?? this;
+    const scale = transform ? Math.hypot(transform[0], transform[1], transform[2]) : 1;
     for (let left = PAIRS_PER_STEP; left > 0 && pending.length; left--) {
       const b = pending.pop() as number;
       const a = pending.pop() as number;
@@ -128,11 +129,12 @@ export class BoxTree {
         continue;
       } else if (childOfA && childOfB) {
         if (areApart?.(a, b)) continue;
-        if (girth(boxes, i) > girth(otherBoxes, j) * (transform ? scaleOf(transform) : 1)) {
-          pending.push(childOfA, b, childOfA + 1, b);
-        } else {
-          pending.push(a, childOfB, a, childOfB + 1);
-        }
+        // Boxes of slivers hardly shrink, so both nodes are opened unless one is much the larger.
+        const ratio = girth(boxes, i) / (girth(otherBoxes, j) * scale);
+        if (ratio > 2) pending.push(childOfA, b, childOfA + 1, b);
+        else if (ratio < 0.5) pending.push(a, childOfB, a, childOfB + 1);
+        else
+          pending.push(childOfA, childOfB, childOfA + 1, childOfB, childOfA, childOfB + 1, childOfA + 1, childOfB + 1);
       } else if (childOfA) {
         pending.push(childOfA, b, childOfA + 1, b);
       } else if (childOfB) {
@@ -148,10 +150,6 @@ export class BoxTree {
 /** The sum of a box's three sides. */
 export function girth(boxes: Float32Array, at: number): number {
   return boxes[at + 3] - boxes[at] + (boxes[at + 4] - boxes[at + 1]) + (boxes[at + 5] - boxes[at + 2]);
-}
-
-function scaleOf(m: Mat4): number {
-  return Math.abs(m[0]) + Math.abs(m[1]) + Math.abs(m[2]);
 }
 
 function overlap(a: Float32Array, i: number, b: Float32Array, j: number): boolean {

@@ -7,6 +7,9 @@ export type LayerRule = (typeof LAYER_RULES)[number];
 /** For parts, in turn. They are dark enough to read on paper. */
 const PART_COLORS = ['#000000', '#c1272d', '#0057b8', '#00843d', '#e07000', '#7b2d8e', '#008c95', '#7a4a1e'];
 
+/** A paler line would not show on paper. */
+const MAX_LUMINANCE = 0.25;
+
 /** Sorts a scene's instances into groups, whose lines may be joined to each other: those of one object and one pen. */
 export class Pens {
   /** For each instance. */
@@ -20,8 +23,9 @@ export class Pens {
     const groups = new Map<string, number>();
     this.groups = instances.map(({ object, material }) => {
       if (!rule) return object;
-      const name = rule === 'part' ? objects[object - 1].name : hexOf(material?.color ?? [0, 0, 0]);
-      const color = rule === 'part' ? PART_COLORS[pens.size % PART_COLORS.length] : name;
+      const { color: own = [0, 0, 0] } = material ?? {};
+      const name = rule === 'part' ? objects[object - 1].name : hexOf(own);
+      const color = rule === 'part' ? PART_COLORS[pens.size % PART_COLORS.length] : hexOf(darkened(own));
       const pen = pens.get(name) ?? { name, color, index: pens.size };
       pens.set(name, pen);
       const key = `${object} ${pen.index}`;
@@ -40,6 +44,11 @@ export class Pens {
       lists[this.labels[object].pen ?? 0].push({ points, ...this.labels[object] });
     return lists;
   }
+}
+
+function darkened([red, green, blue]: readonly number[]): number[] {
+  const factor = Math.min(1, MAX_LUMINANCE / (0.2126 * red + 0.7152 * green + 0.0722 * blue));
+  return [red * factor, green * factor, blue * factor];
 }
 
 function hexOf(linear: readonly number[]): string {

@@ -1,4 +1,4 @@
-import { createScene, fitCamera } from '@zb/geometry';
+import { createScene, fitCamera, lathe } from '@zb/geometry';
 import { multiply, transformPoint } from '@zb/math';
 
 export const sceneOf = (...meshes) => createScene(meshes.map((mesh) => (mesh.mesh ? mesh : { mesh })));
@@ -33,4 +33,33 @@ export function distanceFrom(paths) {
 /** Each triangle with vertices of its own, as in STL. */
 export function soup({ positions, indices }) {
   return { positions: Array.from(indices).flatMap((i) => Array.from(positions.subarray(3 * i, 3 * i + 3))) };
+}
+
+/** About the Y axis, and centred on the origin. */
+export function tube(inner, outer, height, segments = 48) {
+  const [low, high] = [-height / 2, height / 2];
+  return lathe(
+    [
+      [inner, low],
+      [outer, low],
+      [outer, high],
+      [inner, high],
+      [inner, low],
+    ],
+    segments,
+  );
+}
+
+/** Points along paths, about `spacing` apart, each with its path. */
+export function samplesOf(paths, spacing = 1) {
+  let phase = 0.37;
+  return paths.flatMap((path) =>
+    strokesOf([path]).flatMap(([a, b]) => {
+      const [count, samples] = [distance(a, b) / spacing, []];
+      for (; phase < count; phase++)
+        samples.push({ path, at: a.map((value, i) => value + ((b[i] - value) * phase) / count) });
+      phase -= count;
+      return samples;
+    }),
+  );
 }

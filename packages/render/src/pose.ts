@@ -1,5 +1,5 @@
 import { sceneBounds, type Scene, type View } from '@zb/geometry';
-import { withoutHidden } from '@zb/geometry/internal';
+import { withoutHidden, type Steps } from '@zb/geometry/internal';
 import type { Plane } from '@zb/math';
 import { shadingSpace, type ShadingSpace } from '@zb/shading/internal';
 import { Cutter, type Section } from './section/section';
@@ -42,7 +42,7 @@ export class Pose {
     return (this.knownSpace ??= shadingSpace(sceneBounds(this.shown) ?? { min: [0, 0, 0], max: [0, 0, 0] }));
   }
 
-  cut(plane: Plane): Section {
+  cut(plane: Plane): Steps<Section> {
     return (this.cutter ??= new Cutter(this.scene, this.hidden)).cut(plane);
   }
 

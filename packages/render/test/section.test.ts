@@ -181,3 +181,25 @@ test('a mask of another size is refused', async () => {
   const mask = { width: 80, height: 81, data: new Uint8Array(80 * 81) };
   await expect(render(builtInScene('convex'), { ...size, mask })).rejects.toMatchObject({ code: 'invalid-mask' });
 });
+
+test.each([0, 0.1, 0.3])('a cut exactly on a shoulder at %d caps the side that is kept', async (level) => {
+  const outline = [
+    [0, -1],
+    [1.5, -1],
+    [1.5, 0],
+    [0.5, 0],
+    [0.5, 1],
+    [0, 1],
+  ];
+  const shaft = lathe(outline.map(([radius, y]) => [radius, y + level]));
+  const scene = createScene([{ mesh: shaft }]);
+  const cap = shaft.indices.length / 3 + 1;
+  const capArea = async (side) => {
+    const camera = { eye: [0, 5 * side, 0], target: [0, 0, 0], up: [0, 0, 1], orthoHeight: 4.05 };
+    const section = [0, side, 0, -side * level];
+    const { faces } = await render(scene, { ...size, camera, section, outputs: ['faces'] });
+    return faces.data.filter((id) => id === cap).length / 400;
+  };
+  expect(Math.sqrt((await capArea(1)) / Math.PI)).toBeCloseTo(1.5, 1);
+  expect(Math.sqrt((await capArea(-1)) / Math.PI)).toBeCloseTo(0.5, 1);
+});

@@ -61,7 +61,13 @@ export function fixedKinds(table: EdgeTable, placement: Placement, crease: numbe
  * draw as dashes. So loose ends are followed along weaker edges, as in Canny, "A computational approach to edge
  * detection", 1986. `bends` and `weakLimit` are cosines.
  */
-function extendCreases(fields: Int32Array, points: Float64Array, kinds: Uint8Array, bends: Float32Array, weakLimit: number): void {
+function extendCreases(
+  fields: Int32Array,
+  points: Float64Array,
+  kinds: Uint8Array,
+  bends: Float32Array,
+  weakLimit: number,
+): void {
   // An end is twice an edge's number, plus FROM or TO.
   const vertexAt = (end: number): number => fields[(end >> 1) * EDGE_SIZE + (end & 1)];
   const degrees = new Uint32Array(points.length / 3);

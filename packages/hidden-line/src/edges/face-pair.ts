@@ -88,6 +88,31 @@ export class Face {
   }
 }
 
+/** False if one face of a shape cannot pass through the plane of another. That settles most pairs, and loads neither. */
+export function mayPass(
+  { corners, points, planes, rings }: Shape,
+  face: number,
+  other: number,
+  tolerance: number,
+): boolean {
+  let above = 0;
+  let below = 0;
+  for (let i = 0; i < 3; i++) {
+    const vertex = corners[face * 3 + i];
+    if (((rings[face * 3 + i] / 3) | 0) === other) return false;
+    if (vertex === corners[other * 3] || vertex === corners[other * 3 + 1] || vertex === corners[other * 3 + 2])
+      continue;
+    const distance =
+      planes[other * 4] * points[vertex * 3] +
+      planes[other * 4 + 1] * points[vertex * 3 + 1] +
+      planes[other * 4 + 2] * points[vertex * 3 + 2] +
+      planes[other * 4 + 3];
+    if (distance > tolerance) above++;
+    else if (distance < -tolerance) below++;
+  }
+  return above + below === 1 || (above > 0 && below > 0);
+}
+
 /** Four points on the line that two planes share: the ends of one face's interval, then those of the other's. */
 const ends = /* @__PURE__ */ new Float64Array(12);
 

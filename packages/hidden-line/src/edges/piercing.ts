@@ -7,7 +7,7 @@ import type { Lines } from '../visibility/lines';
 import { CULLED, IN_VIEW, MAY_SHOW } from '../visibility/projector';
 import { cornersOf, type Seen, type Survey } from '../visibility/survey';
 import type { Work } from '../work';
-import { Face, pierce } from './face-pair';
+import { Face, mayPass, pierce } from './face-pair';
 import { byShape } from './features';
 import { OF_CULLED, PIERCING } from './kinds';
 import { bundleTest } from './slivers';
@@ -39,9 +39,11 @@ export function* addPiercings(lines: Lines, { seen, sight, work }: Survey, hidde
     trees.set(shape, { faces, tolerances, tree });
     const [first, second, ends] = [new Face(shape), new Face(shape), new Float64Array(6)];
     const visit = (i: number, j: number): void => {
+      const tolerance = Math.min(tolerances[i], tolerances[j]);
+      if (!mayPass(shape, faces[i], faces[j], tolerance) || !mayPass(shape, faces[j], faces[i], tolerance)) return;
       first.load(faces[i]);
       second.load(faces[j]);
-      if (!pierce(first, second, Math.min(tolerances[i], tolerances[j]), ends)) return;
+      if (!pierce(first, second, tolerance, ends)) return;
       work.tests += copies.length;
       for (const copy of copies) {
         if (!isWanted(copy.states[faces[i]], copy.states[faces[j]])) continue;

@@ -28,8 +28,16 @@ export function* findSeams(
   reachAt: (vertex: number) => number,
   work: Work,
 ): Steps<Map<number, Seam>> {
-  const pointAt = (vertex: number): Vec3 => [points[vertex * 3] - box[0], points[vertex * 3 + 1] - box[1], points[vertex * 3 + 2] - box[2]];
-  const normalOf = (side: number): Vec3 => [planes[faces[side] * 4], planes[faces[side] * 4 + 1], planes[faces[side] * 4 + 2]];
+  const pointAt = (vertex: number): Vec3 => [
+    points[vertex * 3] - box[0],
+    points[vertex * 3 + 1] - box[1],
+    points[vertex * 3 + 2] - box[2],
+  ];
+  const normalOf = (side: number): Vec3 => [
+    planes[faces[side] * 4],
+    planes[faces[side] * 4 + 1],
+    planes[faces[side] * 4 + 2],
+  ];
   const boxes = new Float32Array(open.length * 6);
   const gaps = new Float64Array(open.length);
   yield* work.over(open.length, (start, end) => {

@@ -107,10 +107,10 @@ function rounded(value: number): number {
   return Number(value.toPrecision(9));
 }
 
-/** `^`, `%%` and `\U+` start codes in a TEXT. */
+/** `^`, `%%` and `\U+` start codes in a TEXT. Readers agree on no escape for the second, so a space parts it. */
 function asText(text: string): string {
   return printable(text)
     .replace(/\^/g, '^ ')
-    .replace(/%(?=[%<])|(?<=%)%/g, '%%%')
+    .replace(/%(?=[%<])/g, '% ')
     .replace(/\\(?=[UM]\+)/gi, '\\U+005C');
 }

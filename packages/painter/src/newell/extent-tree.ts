@@ -1,30 +1,22 @@
 import type { Outline } from '@zb/geometry';
-import type { Meter, Steps } from '@zb/geometry/internal';
+import { BoxTree, NODE_CHILD, NODE_ITEM, NODE_SIZE, type Meter } from '@zb/geometry/internal';
 import { withRoomForPieces, type PixelBox } from '../convex';
-import { mergeSort } from '../merge-sort';
 import { NONE, type Polygons } from './polygons';
 
-// A node's fields. A leaf has NONE for its first child, and its polygon for the second.
-const LEFT = 0;
-const TOP = 1;
-const RIGHT = 2;
-const BOTTOM = 3;
-const PARENT = 4;
-const FIRST = 5;
-const SECOND = 6;
-const FARTHEST = 7;
-const FIELDS = 8;
+// A node's box. Its z is reversed, so the least is that of the farthest corner.
+const [LEFT, TOP, FARTHEST, RIGHT, BOTTOM, NEAREST] = [0, 1, 2, 3, 4, 5];
+
+/** For each polygon, while the tree is built: its box, and four numbers for the sort. */
+const BUILD_BYTES = 40;
 
 /**
- * A binary tree over the polygons that are still to be painted. A node has the x and y extents of those below it, and
- * the nearness of their farthest corner, so one comparison can clear the head of the list of thousands of polygons.
+ * A tree over the polygons that are still to be painted. A node has the x and y extents of those below it, and the
+ * depth of their farthest corner, so one comparison can clear the head of the list of thousands of polygons.
  */
 export class ExtentTree {
-  root = NONE;
-  private nodes: Int32Array;
-  /** The same memory, for the field FARTHEST, so that a visit to a node reads one cache line. */
-  private floats: Float32Array;
-  private count: number;
+  readonly root = 0;
+  private tree: BoxTree;
+  private parents: Int32Array;
   /** The node of each polygon. */
   private leaves: Int32Array;
 
@@ -33,42 +25,43 @@ export class ExtentTree {
     private readonly meter: Meter,
   ) {
     const { count } = polygons;
-    this.count = 2 * count;
-    this.nodes = meter.allocate(Int32Array, FIELDS * 2 * withRoomForPieces(count));
-    this.floats = new Float32Array(this.nodes.buffer);
+    const nodes = meter.allocate(Float32Array, NODE_SIZE * 2 * withRoomForPieces(count));
+    this.parents = meter.allocate(Int32Array, 2 * withRoomForPieces(count)).fill(NONE);
     this.leaves = meter.allocate(Int32Array, withRoomForPieces(count));
-  }
 
-  /** Comes before any other call. */
-  *sort(): Steps {
-    const { polygons, meter } = this;
-    const { count } = polygons;
-    const keys = meter.allocate(Uint32Array, count);
-    const order = meter.allocate(Uint32Array, count);
+    meter.hold(BUILD_BYTES * count);
+    const [boxes, keys] = [new Float32Array(6 * count), new Uint32Array(count)];
     for (let polygon = 0; polygon < count; polygon++) {
-      if (polygon % 4096 === 0 && meter.shouldYield()) yield;
-      const box = polygons.pixelBox(polygon);
+      if (polygon % 4096 === 0) meter.checkTime();
+      const box = this.writeBox(polygon, boxes, 6 * polygon);
       keys[polygon] = box ? keyOf(box) : 0;
-      order[polygon] = polygon;
     }
-    yield* mergeSort(keys, order, meter);
-    this.root = this.build(keys, order);
-    meter.release(keys, order);
+    const steps = BoxTree.build(boxes, { keys, nodes });
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) meter.checkTime();
+    meter.hold(-BUILD_BYTES * count);
+
+    const tree = (this.tree = step.value);
+    for (let node = 0; node < tree.nodeCount; node++) {
+      const child = tree.childOf(node);
+      if (child) this.parents[child] = this.parents[child + 1] = node;
+      else this.leaves[tree.itemOf(node)] = node;
+    }
   }
 
   /** Infinity once all below the node has been painted. */
   farthest(node: number): number {
-    return this.floats[FIELDS * node + FARTHEST];
+    return this.tree.boxes[NODE_SIZE * node + FARTHEST];
   }
 
   /** NONE for a group. */
   polygonAt(node: number): number {
-    return this.nodes[FIELDS * node + FIRST] === NONE ? this.nodes[FIELDS * node + SECOND] : NONE;
+    return this.tree.childOf(node) ? NONE : this.tree.itemOf(node);
   }
 
   /** `which` is 0 or 1. */
   child(node: number, which: number): number {
-    return this.nodes[FIELDS * node + FIRST + which];
+    return this.tree.childOf(node) + which;
   }
 
   /** Whether a polygon has been neither painted nor split. */
@@ -79,16 +72,16 @@ export class ExtentTree {
 
   /** Test 1: a polygon's x extent misses a node's. Test 2: its y extent does. 0 when both fail. */
   settle(polygon: number, node: number): 0 | 1 | 2 {
-    const { nodes } = this;
-    const p = FIELDS * this.leaves[polygon];
-    const q = FIELDS * node;
-    if (nodes[p + RIGHT] < nodes[q + LEFT] || nodes[q + RIGHT] < nodes[p + LEFT]) return 1;
-    return nodes[p + BOTTOM] < nodes[q + TOP] || nodes[q + BOTTOM] < nodes[p + TOP] ? 2 : 0;
+    const { boxes } = this.tree;
+    const p = NODE_SIZE * this.leaves[polygon];
+    const q = NODE_SIZE * node;
+    if (boxes[p + RIGHT] < boxes[q + LEFT] || boxes[q + RIGHT] < boxes[p + LEFT]) return 1;
+    return boxes[p + BOTTOM] < boxes[q + TOP] || boxes[q + BOTTOM] < boxes[p + TOP] ? 2 : 0;
   }
 
   /** For a trace. */
   box(node: number): Outline {
-    const [left, top, right, bottom] = this.nodes.subarray(FIELDS * node, FIELDS * node + PARENT);
+    const [left, top, , right, bottom] = this.tree.boxes.subarray(NODE_SIZE * node);
     return [
       [left, top],
       [right + 1, top],
@@ -99,100 +92,55 @@ export class ExtentTree {
 
   remove(polygon: number): void {
     const node = this.leaves[polygon];
-    this.floats[FIELDS * node + FARTHEST] = Infinity;
-    this.updateFrom(this.nodes[FIELDS * node + PARENT]);
+    writeEmpty(this.tree.boxes, NODE_SIZE * node);
+    this.refitFrom(this.parents[node]);
   }
 
   /** Makes a polygon's leaf the parent of its two pieces, `piece` and the next. */
   split(polygon: number, piece: number): void {
-    const first = this.count;
-    this.count += 2;
-    this.nodes = this.meter.grow(this.nodes, FIELDS * this.count);
-    if (this.floats.length < this.nodes.length) this.floats = new Float32Array(this.nodes.buffer);
-    this.leaves = this.meter.grow(this.leaves, piece + 2);
-    this.setLeaf(first, piece);
-    this.setLeaf(first + 1, piece + 1);
+    const { meter } = this;
+    const first = this.tree.nodeCount;
+    const boxes = meter.grow(this.tree.boxes, NODE_SIZE * (first + 2));
+    if (boxes !== this.tree.boxes) this.tree = new BoxTree(boxes, first);
+    this.tree.nodeCount += 2;
+    this.parents = meter.grow(this.parents, first + 2);
+    this.leaves = meter.grow(this.leaves, piece + 2);
     const node = this.leaves[polygon];
-    this.setChildren(node, first, first + 1);
-    this.updateFrom(node);
-  }
-
-  /**
-   * Leaf i is node 2i, and node 2i − 1 joins what is on its left to what is on its right. The more bits two neighbours'
-   * keys share, the sooner they are joined.
-   */
-  private build(keys: Uint32Array, order: Uint32Array): number {
-    const shared = (i: number): number =>
-      keys[i] === keys[i - 1] ? 32 + Math.clz32(i ^ (i - 1)) : Math.clz32(keys[i] ^ keys[i - 1]);
-    // Pairs of a join and its left subtree. Each shares more bits than the one before.
-    const open = this.meter.allocate(Int32Array, 2 * 64);
-    let size = 0;
-    let subtree = NONE;
-    for (let i = 0; i < order.length; i++) {
-      if (i % 4096 === 0) this.meter.checkTime();
-      this.setLeaf((subtree = 2 * i), order[i]);
-      const next = i + 1 < order.length ? shared(i + 1) : -1;
-      for (; size > 0 && shared(open[size - 2]) > next; size -= 2) {
-        subtree = this.join(2 * open[size - 2] - 1, open[size - 1], subtree);
-      }
-      open[size++] = i + 1;
-      open[size++] = subtree;
+    this.tree.links[NODE_SIZE * node + NODE_CHILD] = first;
+    for (let i = 0; i < 2; i++) {
+      this.writeBox(piece + i, boxes, NODE_SIZE * (first + i));
+      this.tree.links[NODE_SIZE * (first + i) + NODE_ITEM] = piece + i;
+      this.parents[first + i] = node;
+      this.leaves[piece + i] = first + i;
     }
-    this.meter.release(open);
-    return subtree;
+    this.refitFrom(node);
   }
 
-  private setLeaf(node: number, polygon: number): void {
-    const { nodes } = this;
-    const at = FIELDS * node;
+  private writeBox(polygon: number, boxes: Float32Array, at: number): PixelBox | undefined {
     const box = this.polygons.pixelBox(polygon);
-    this.leaves[polygon] = node;
-    this.floats[FIELDS * node + FARTHEST] = box ? this.polygons.farthest[polygon] : Infinity;
-    nodes[at + PARENT] = nodes[at + FIRST] = NONE;
-    nodes[at + SECOND] = polygon;
-    if (!box) return;
-    nodes[at + LEFT] = box.left;
-    nodes[at + TOP] = box.top;
-    nodes[at + RIGHT] = box.right;
-    nodes[at + BOTTOM] = box.bottom;
+    if (!box) return void writeEmpty(boxes, at);
+    boxes[at + LEFT] = box.left;
+    boxes[at + TOP] = box.top;
+    boxes[at + FARTHEST] = this.polygons.farthest[polygon];
+    boxes[at + RIGHT] = box.right;
+    boxes[at + BOTTOM] = box.bottom;
+    boxes[at + NEAREST] = this.polygons.nearest[polygon];
+    return box;
   }
 
-  private setChildren(node: number, first: number, second: number): void {
-    const { nodes } = this;
-    nodes[FIELDS * node + FIRST] = first;
-    nodes[FIELDS * node + SECOND] = second;
-    nodes[FIELDS * first + PARENT] = nodes[FIELDS * second + PARENT] = node;
-  }
-
-  private join(node: number, first: number, second: number): number {
-    this.setChildren(node, first, second);
-    this.nodes[FIELDS * node + PARENT] = NONE;
-    this.refit(node);
-    return node;
-  }
-
-  private updateFrom(start: number): void {
-    for (let node = start; node !== NONE && this.refit(node);) node = this.nodes[FIELDS * node + PARENT];
-  }
-
-  /** Fits a group to what its children still hold. Returns whether its farthest corner changed. */
-  private refit(node: number): boolean {
-    const { nodes, floats } = this;
-    const at = FIELDS * node;
-    let first = nodes[at + FIRST];
-    let second = nodes[at + SECOND];
-    if (this.farthest(first) === Infinity) first = second;
-    else if (this.farthest(second) === Infinity) second = first;
-    for (let side = LEFT; side <= TOP; side++) {
-      nodes[at + side] = Math.min(nodes[FIELDS * first + side], nodes[FIELDS * second + side]);
+  /** Fits groups to what they still hold, for as long as that changes their farthest corner. */
+  private refitFrom(start: number): void {
+    for (let node = start; node !== NONE; node = this.parents[node]) {
+      const before = this.farthest(node);
+      this.tree.refit(node);
+      if (this.farthest(node) === before) return;
     }
-    for (let side = RIGHT; side <= BOTTOM; side++) {
-      nodes[at + side] = Math.max(nodes[FIELDS * first + side], nodes[FIELDS * second + side]);
-    }
-    const before = floats[at + FARTHEST];
-    floats[at + FARTHEST] = Math.min(this.farthest(first), this.farthest(second));
-    return floats[at + FARTHEST] !== before;
   }
+}
+
+function writeEmpty(boxes: Float32Array, at: number): void {
+  boxes[at + LEFT] = boxes[at + TOP] = boxes[at + FARTHEST] = Infinity;
+  boxes[at + RIGHT] = boxes[at + BOTTOM] = boxes[at + NEAREST] = -Infinity;
 }
 
 /** Size comes first, so that no large polygon widens a group of small ones; then place, along a Z-order curve. */

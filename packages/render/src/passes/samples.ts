@@ -97,7 +97,7 @@ async function paintCaps(
   for (const [sample, place] of SAMPLE_PLACES[count].entries()) {
     await checkSignal(signal);
     painted.ids.fill(0);
-    caps.paint(bandAt(view, top, rows, place), painted);
+    await runSteps(caps.paint(bandAt(view, top, rows, place), painted), signal);
     const { ids, depth } = samples;
     for (let pixel = 0; pixel < pixels; pixel++) {
       if (!painted.ids[pixel]) continue;

@@ -44,7 +44,7 @@ export async function solveVisibility(
       ? new Marks(pose.scene, prepared.faces, view, sampling, sizes)
       : undefined;
   if (marks) await runSteps(marks.draw(visibility, pose.hidden), signal);
-  if (!trianglesOnly) section?.caps.paint(view, visibility);
+  if (section && !trianglesOnly) await runSteps(section.caps.paint(view, visibility), signal);
   if (!stored || !pose.shows(HAS_ALPHA, without)) return visibility;
 
   const opaqueDepth = marks?.hidingDepth(visibility) ?? visibility.depth.slice();

@@ -1,7 +1,7 @@
 // Counting the faces behind a point says whether it is inside an object only if the object's surface is closed.
 
 import { mirrors, type Instance, type Mesh } from '@zb/geometry';
-import { weld } from '@zb/geometry/internal';
+import { inPieces, weldInSteps, type Steps } from '@zb/geometry/internal';
 import { cross, dot, identity, multiply, subtract, transformPoint, translation, type Mat4, type Vec3 } from '@zb/math';
 
 /** An object as one watertight mesh. */
@@ -15,32 +15,35 @@ export interface Solid extends Pick<Mesh, 'positions' | 'indices'> {
 
 type Edge = readonly [from: number, to: number];
 
-export function solidOf(instances: readonly Instance[]): Solid {
-  const { positions, indices, transform } = merge(instances);
-  const welded = weld(positions);
+export function* solidOf(instances: readonly Instance[]): Steps<Solid> {
+  const { positions, indices, transform } = yield* merge(instances);
+  const welded = yield* weldInSteps(positions);
   for (let i = 0; i < indices.length; i++) indices[i] = welded[indices[i]];
-  const { open, isOriented } = surveyEdges(indices, welded.length);
-  const isClosed = !open.length && (!isOriented || hasVolume(positions, indices));
+  const { open, isOriented } = yield* surveyEdges(indices, welded.length);
+  const isClosed = !open.length && (!isOriented || (yield* hasVolume(positions, indices)));
   return { ...fillHoles(positions, indices, open), transform, isOriented, isClosed };
 }
 
-function hasVolume(positions: Float32Array, indices: Uint32Array): boolean {
+function* hasVolume(positions: Float32Array, indices: Uint32Array): Steps<boolean> {
   const at = (corner: number): Vec3 => [
     positions[3 * indices[corner]],
     positions[3 * indices[corner] + 1],
     positions[3 * indices[corner] + 2],
   ];
   let [signed, unsigned] = [0, 0];
-  for (let i = 0, origin = at(0); i < indices.length; i += 3) {
-    const volume = dot(subtract(at(i), origin), cross(subtract(at(i + 1), origin), subtract(at(i + 2), origin)));
-    signed += volume;
-    unsigned += Math.abs(volume);
-  }
+  const origin = at(0);
+  yield* inPieces(indices.length / 3, (start, end) => {
+    for (let i = 3 * start; i < 3 * end; i += 3) {
+      const volume = dot(subtract(at(i), origin), cross(subtract(at(i + 1), origin), subtract(at(i + 2), origin)));
+      signed += volume;
+      unsigned += Math.abs(volume);
+    }
+  });
   return Math.abs(signed) > 1e-6 * unsigned;
 }
 
 /** If they have one transform, the positions stay as they are, and so reach the very pixels that the instances do. */
-function merge(instances: readonly Instance[]): Pick<Solid, 'positions' | 'indices' | 'transform'> {
+function* merge(instances: readonly Instance[]): Steps<Pick<Solid, 'positions' | 'indices' | 'transform'>> {
   const first = instances[0].transform;
   const areAlike = instances.every(({ transform }) => Array.from(first).every((value, i) => value === transform[i]));
   const positions = new Float32Array(instances.reduce((sum, { mesh }) => sum + mesh.positions.length, 0));
@@ -48,34 +51,50 @@ function merge(instances: readonly Instance[]): Pick<Solid, 'positions' | 'indic
   let [vertices, corners] = [0, 0];
   for (const { mesh, transform } of instances) {
     const toSolid = areAlike ? identity() : multiply(translation([-first[12], -first[13], -first[14]]), transform);
-    for (const index of mirrors(toSolid) ? mesh.indices.toReversed() : mesh.indices)
-      indices[corners++] = vertices + index;
-    for (let i = 0, from = mesh.positions; i < from.length; i += 3) {
-      positions.set(transformPoint(toSolid, [from[i], from[i + 1], from[i + 2]]), 3 * vertices++);
-    }
+    const own = mirrors(toSolid) ? mesh.indices.toReversed() : mesh.indices;
+    for (let i = 0; i < own.length; i++) indices[corners++] = vertices + own[i];
+    yield* inPieces(mesh.positions.length / 3, (start, end) => {
+      for (let i = 3 * start, from = mesh.positions; i < 3 * end; i += 3) {
+        positions.set(transformPoint(toSolid, [from[i], from[i + 1], from[i + 2]]), 3 * vertices++);
+      }
+    });
+    yield;
   }
   return { positions, indices, transform: areAlike ? first : translation([first[12], first[13], first[14]]) };
 }
 
 /** In a closed and oriented surface, each edge is walked as often one way as the other. */
-function surveyEdges(indices: Uint32Array, vertices: number): { open: Edge[]; isOriented: boolean } {
-  // Sorting brings the uses of one edge together. The lowest bit is the direction.
-  const keys = Float64Array.from(indices, (from, corner) => {
-    const to = indices[corner % 3 === 2 ? corner - 2 : corner + 1];
-    return 2 * (Math.min(from, to) * vertices + Math.max(from, to)) + Number(from < to);
-  }).sort();
+function* surveyEdges(indices: Uint32Array, vertices: number): Steps<{ open: Edge[]; isOriented: boolean }> {
+  // The uses of edges, in a linked list for each lower vertex. They count from 1.
+  const [firsts, nexts] = [new Uint32Array(vertices), new Uint32Array(indices.length)];
+  const endOf = (corner: number): number => indices[corner % 3 === 2 ? corner - 2 : corner + 1];
+  yield* inPieces(indices.length, (start, end) => {
+    for (let corner = start; corner < end; corner++) {
+      const low = Math.min(indices[corner], endOf(corner));
+      nexts[corner] = firsts[low];
+      firsts[low] = corner + 1;
+    }
+  });
 
   const open: Edge[] = [];
   let isOriented = true;
-  for (let at = 0; at < keys.length;) {
-    const edge = Math.floor(keys[at] / 2);
-    const [low, high] = [Math.floor(edge / vertices), edge % vertices];
-    let balance = 0;
-    for (; keys[at] < 2 * edge + 2; at++) balance += keys[at] > 2 * edge ? 1 : -1;
-    if (low === high) continue;
-    if (balance % 2) open.push(balance > 0 ? [low, high] : [high, low]);
-    if (Math.abs(balance) > 1) isOriented = false;
-  }
+  /** For the edge from the vertex in hand to each other: its uses that way, less those the other way. */
+  const balances = new Int32Array(vertices);
+  yield* inPieces(vertices, (start, end) => {
+    for (let low = start; low < end; low++) {
+      for (let use = firsts[low]; use; use = nexts[use - 1]) {
+        balances[endOf(use - 1)]++;
+        balances[indices[use - 1]]--;
+      }
+      balances[low] = 0;
+      for (let use = firsts[low]; use; use = nexts[use - 1]) {
+        const high = Math.max(indices[use - 1], endOf(use - 1));
+        if (balances[high] % 2) open.push(balances[high] > 0 ? [low, high] : [high, low]);
+        if (Math.abs(balances[high]) > 1) isOriented = false;
+        balances[high] = 0;
+      }
+    }
+  });
   return { open, isOriented };
 }
 
