@@ -34,6 +34,43 @@ test('draws to scale, in the middle of the paper', () => {
   expect(extentOf(read('a.svg'))).toEqual([55, 24, 155, 124]);
 });
 
+/** The text of one of an SVG's groups. */
+const groupOf = (svg, id) => new RegExp(`<g id="${id}"[^]*?</g>`).exec(svg)[0];
+
+test('a side view on paper is parallel, and a section of it is capped and hatched', () => {
+  const { stdout, read } = zb('lines cube.obj --view front --paper 200x200 --section 0,0,1,-5 --json', FILES);
+  expect(JSON.parse(stdout)).toMatchObject({ visible: { segments: 4 }, caps: [{ area: expect.closeTo(400, 6) }] });
+  expect(JSON.parse(stdout).camera.projection[11]).toBe(0);
+  expect(extentOf(groupOf(read('cube.svg'), 'section'))).toEqual([19, 19, 181, 181]);
+});
+
+test('draws a sheet, with tone and slices in groups of their own', () => {
+  const { stdout, read } = zb(
+    'lines cube.obj --views Front,top,iso --angle first --units cm --hatch --slices 3 --json',
+    FILES,
+  );
+  expect(JSON.parse(stdout)).toMatchObject({
+    scale: 0.2,
+    views: [{ name: 'front' }, { name: 'top' }, { name: 'iso' }],
+  });
+  expect(groupOf(read('cube.svg'), 'dimensions')).toContain('>200</text>');
+  for (const id of ['hatch', 'slices', 'frame']) expect(groupOf(read('cube.svg'), id)).toContain('<path');
+});
+
+test("writes a DXF at the model's own size, and a PDF on A4", () => {
+  const dxf = String(zb('lines cube.obj --view top --units in -o a.DXF', FILES).read('a.DXF'));
+  const xs = Array.from(dxf.slice(dxf.indexOf('LWPOLYLINE')).matchAll(/\n10\n(.*)/g), ([, x]) => Number(x)).slice(0, 4);
+  expect(Math.max(...xs) - Math.min(...xs)).toBeCloseTo(508, 4);
+  expect(String(zb('lines cube.obj -o a.pdf', FILES).read('a.pdf'))).toContain('/MediaBox [0 0 595.276 841.89]');
+});
+
+test('frames the parts that are left', () => {
+  const files = { 'two.obj': `${CUBE}o far\nv 900 0 0\nv 900 9 0\nv 909 0 0\nf -1 -2 -3\n` };
+  const { read, stderr } = zb('lines two.obj --hide F* --hide nut --view front --paper 200x200', files);
+  expect(extentOf(read('two.svg'))).toEqual([19, 19, 181, 181]);
+  expect(stderr).toContain('No part is named "nut"');
+});
+
 test('warns of a scale that does not fit, and of a camera that sees nothing', () => {
   expect(zb('lines cube.obj --scale 1:1 --units m', FILES).stderr).toMatch(
     /runs over the margins.*would fit at 1:1\d\d\b/,
@@ -64,6 +101,9 @@ test('resamples a large grid, and says so', () => {
 
 test.each([
   ['cube.obj -o cube.png', 2, 'must end in .svg'],
+  ['cube.obj --views front,side', 2, 'Use one of: front'],
+  ['cube.obj --light 0,1,0', 2, '--light needs --hatch'],
+  ['hill.csv --hatch', 2, 'Add --height-mesh'],
   ['cube.obj --paper b7', 2, 'use one of a0'],
   ['cube.obj --scale 1:2', 2, 'Add --units'],
   ['cube.obj --curves 9', 2, 'is for a grid of heights'],

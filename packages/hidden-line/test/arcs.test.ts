@@ -68,6 +68,21 @@ test('an edge that bends by about the crease angle is drawn whole', () => {
   expect(ridge.reduce((sum, { from, to }) => sum + distance(from, to), 0)).toBeCloseTo(20, 4);
 });
 
+test('a fleck of creases in a smooth surface is not drawn, and a small dimple is', () => {
+  const sheetWith = (heightAt) =>
+    sceneOf(
+      surface({ columns: 100, rows: 100 }, (u, v) => [
+        u,
+        v,
+        heightAt(Math.round(100 * u) - 50, Math.round(100 * v) - 50),
+      ]),
+    );
+  const creases = (scene) =>
+    solveSegments(scene, viewOf(scene), { hidden: true }).filter(({ kind }) => kind === 'crease');
+  expect(creases(sheetWith((x, y) => (x || Math.abs(y) > 3 ? 0 : 0.004 * Math.cos(y / 2))))).toEqual([]);
+  expect(creases(sheetWith((x, y) => (x || y ? 0 : -0.01))).length).toBeGreaterThan(5);
+});
+
 test('the seam of a fillet is not drawn, though its two sides miss each other', () => {
   const fillet = lathe(
     [

@@ -74,6 +74,25 @@ export function checkLines(scene: Scene, view: View, spacing = 1): LineCheck {
   return { ...counts, paths: paths.length, specks: paths.filter((path) => pathLength(path) < 0.5).length };
 }
 
+/** The share of the hatching's length at which the ray caster sees the object that the stroke is for. */
+export function checkHatching(scene: Scene, view: View): number {
+  const [caster, rayAt] = [new RayCaster(scene), pixelRays(view)];
+  const range = { ...depthRange(view.camera.projection), cull: view.cull };
+  let [total, right] = [0, 0];
+  for (const {
+    points: [from, to],
+    object,
+  } of drawLines(scene, view, { hatch: true }).hatch ?? []) {
+    const count = Math.ceil(distance(from, to));
+    for (let i = 0.5; i < count; i++) {
+      const ray = rayAt(from[0] + ((to[0] - from[0]) * i) / count, from[1] + ((to[1] - from[1]) * i) / count);
+      if (caster.cast(ray, range)?.object === object) right += distance(from, to) / count;
+    }
+    total += distance(from, to);
+  }
+  return right / total;
+}
+
 function oracle(
   scene: Scene,
   view: View,

@@ -1,8 +1,8 @@
 import { dot, normalize, radians, type Vec3 } from '@zb/math';
 import type { Placement } from '../model/model';
-import { placePlane } from '../model/shape';
+import { placePlane, type Shape } from '../model/shape';
 import { EDGE_SIZE, FACE_A, FACE_B, FROM, TO, WINDING, type EdgeTable } from './edge-table';
-import { BOUNDARY, CREASE, JUNCTION } from './kinds';
+import { BOUNDARY, CREASE, JUNCTION, SILHOUETTE } from './kinds';
 
 /** In radians. Keeps the facets of a twelve-sided prism all on one side of a crease angle of 30°. */
 const ANGLE_SLACK = 1e-3;
@@ -11,8 +11,11 @@ const ANGLE_SLACK = 1e-3;
 const HYSTERESIS = 0.6;
 /** ...and that turns from it by an angle with at least this cosine. */
 const STRAIGHT_ON = 0.8;
-/** The cosine of one degree. */
-const BARELY_BENT = 0.99985;
+/** The cosines of 1° and of 89°. */
+const [BARELY_BENT, BARELY_RIGHT] = [0.99985, 0.0175];
+
+/** Joined creases are flecks if, for each loose end, they are shorter than this share of their shape's size. */
+const FLECK = 0.03;
 
 /** The cosine of the bend at which an edge becomes a crease. */
 export function creaseCosine(crease: number): number {
@@ -52,8 +55,57 @@ export function fixedKinds(table: EdgeTable, placement: Placement, crease: numbe
       if (bend < 0 || rise > 1) kinds[edge] = CREASE;
     }
   }
+  dropFlecks(fields, placement.shape, kinds, bends);
   extendCreases(fields, placement.shape.points, kinds, bends, creaseCosine(HYSTERESIS * crease));
   return kinds;
+}
+
+/**
+ * A solid's true edges meet in corners or run in loops. Short or ragged creases that end in the middle of a surface are
+ * the slivers of a fillet or the noise of a scan, and stay only if they bend by a right angle.
+ */
+function dropFlecks(fields: Int32Array, { points, box }: Shape, kinds: Uint8Array, bends: Float32Array): void {
+  const degrees = new Uint32Array(points.length / 3);
+  const parents = new Uint32Array(degrees.length);
+  const groupOf = (vertex: number): number => {
+    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  const edges: number[] = [];
+  for (let edge = 0; edge < kinds.length; edge++) {
+    if (!kinds[edge]) continue;
+    const from = fields[edge * EDGE_SIZE + FROM];
+    const to = fields[edge * EDGE_SIZE + TO];
+    if (!degrees[from]++) parents[from] = from;
+    if (!degrees[to]++) parents[to] = to;
+    parents[groupOf(from)] = groupOf(to);
+    edges.push(edge);
+  }
+
+  // For each group with loose ends, the length that it has yet to show.
+  const flecks = new Map<number, number>();
+  const allowance = FLECK * Math.max(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
+  for (let vertex = 0; vertex < degrees.length; vertex++) {
+    if (degrees[vertex] === 1) flecks.set(groupOf(vertex), allowance + (flecks.get(groupOf(vertex)) ?? 0));
+  }
+  if (!flecks.size) return;
+  for (const edge of edges) {
+    const [from, to] = [3 * fields[edge * EDGE_SIZE + FROM], 3 * fields[edge * EDGE_SIZE + TO]];
+    const left = flecks.get(groupOf(from / 3));
+    if (left === undefined) continue;
+    const length = Math.hypot(
+      points[to] - points[from],
+      points[to + 1] - points[from + 1],
+      points[to + 2] - points[from + 2],
+    );
+    if (length < left) flecks.set(groupOf(from / 3), left - length);
+    else flecks.delete(groupOf(from / 3));
+  }
+  for (const edge of edges) {
+    const isFleck =
+      kinds[edge] === CREASE && bends[edge] > BARELY_RIGHT && flecks.has(groupOf(fields[edge * EDGE_SIZE + FROM]));
+    if (isFleck) kinds[edge] = SILHOUETTE;
+  }
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Outline } from '@zb/geometry';
-import { BoxTree, NODE_CHILD, NODE_ITEM, NODE_SIZE, type Meter } from '@zb/geometry/internal';
+import { BoxTree, NODE_CHILD, NODE_ITEM, NODE_SIZE, type Meter, type Steps } from '@zb/geometry/internal';
 import { withRoomForPieces, type PixelBox } from '../convex';
 import { NONE, type Polygons } from './polygons';
 
@@ -25,20 +25,25 @@ export class ExtentTree {
     private readonly meter: Meter,
   ) {
     const { count } = polygons;
-    const nodes = meter.allocate(Float32Array, NODE_SIZE * 2 * withRoomForPieces(count));
+    this.tree = new BoxTree(meter.allocate(Float32Array, NODE_SIZE * 2 * withRoomForPieces(count)), 0);
     this.parents = meter.allocate(Int32Array, 2 * withRoomForPieces(count)).fill(NONE);
     this.leaves = meter.allocate(Int32Array, withRoomForPieces(count));
+  }
 
+  /** Comes before any other call. */
+  *sort(): Steps {
+    const { meter } = this;
+    const { count } = this.polygons;
     meter.hold(BUILD_BYTES * count);
     const [boxes, keys] = [new Float32Array(6 * count), new Uint32Array(count)];
     for (let polygon = 0; polygon < count; polygon++) {
-      if (polygon % 4096 === 0) meter.checkTime();
+      if (polygon % 4096 === 0 && meter.shouldYield()) yield;
       const box = this.writeBox(polygon, boxes, 6 * polygon);
       keys[polygon] = box ? keyOf(box) : 0;
     }
-    const steps = BoxTree.build(boxes, { keys, nodes });
+    const steps = BoxTree.build(boxes, { keys, nodes: this.tree.boxes });
     let step = steps.next();
-    for (; !step.done; step = steps.next()) meter.checkTime();
+    for (; !step.done; step = steps.next()) if (meter.shouldYield()) yield;
     meter.hold(-BUILD_BYTES * count);
 
     const tree = (this.tree = step.value);
