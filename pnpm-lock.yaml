@@ -256,6 +256,9 @@ importers:
       '@zb/stencil':
         specifier: workspace:^
         version: link:../../packages/stencil
+      '@zb/webgpu':
+        specifier: workspace:^
+        version: link:../../packages/webgpu
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0
@@ -912,6 +915,9 @@ importers:
       '@zb/stencil':
         specifier: workspace:^
         version: link:../../packages/stencil
+      '@zb/webgpu':
+        specifier: workspace:^
+        version: link:../../packages/webgpu
       commander:
         specifier: 14.0.3
         version: 14.0.3

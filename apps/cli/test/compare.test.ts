@@ -10,7 +10,9 @@ const SMALL = '--size 48x32 --frames 2';
 test('compares every method as JSON, and writes no file', () => {
   const { status, stdout, written } = zb(`compare scene:cycle ${SMALL} --json`);
   expect({ status, written }).toEqual({ status: 0, written: [] });
-  const { methods, ...facts } = JSON.parse(stdout);
+  const facts = JSON.parse(stdout);
+  // It is there only on a machine with an adapter.
+  const methods = facts.methods.filter(({ name }) => name !== 'webgpu');
   expect(facts).toMatchObject({ width: 48, height: 32, triangles: 3, sweeps: [], estimates: null, warnings: [] });
   expect(methods.map(({ name }) => name).join(' ')).toBe(
     'zbuffer zbuffer-reference scanline spanning backface painter newell bsp warnock abuffer raycast',

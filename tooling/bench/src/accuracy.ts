@@ -5,8 +5,11 @@ import type { Case } from './cases';
 const TOLERANCE = 1e-4;
 
 /** Of the pixels that either method covers, the share whose depths agree within the relative tolerance. */
-export async function depthAccuracy({ scene, view }: Case): Promise<{ covered: number; within: number }> {
-  const solvers = [await zBuffer().prepare(scene), await rayCasting().prepare(scene)];
+export async function depthAccuracy(
+  { scene, view }: Case,
+  method = zBuffer(),
+): Promise<{ covered: number; within: number }> {
+  const solvers = [await method.prepare(scene), await rayCasting().prepare(scene)];
   const [ours, exact] = (await Promise.all(solvers.map((solver) => solver.solve(view)))).map(
     ({ visibility }) => visibility,
   );

@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { basename } from 'node:path';
 import { summarizeScene } from '@zb/geometry';
+import { findAdapter, webGpu } from '@zb/webgpu';
 import { Command } from 'commander';
 import { depthAccuracy } from './accuracy';
 import { addBatchCommand } from './batch';
@@ -18,6 +19,7 @@ import { addSamples } from './samples';
 import { addScale } from './scale';
 import { geometricMean, rounded } from './statistics';
 import { raceStencil, STENCIL_USES } from './stencil';
+import { addWebGpu } from './webgpu';
 
 const MODELS = 'built-in scenes or files, each perhaps followed by @ and camera options in JSON';
 
@@ -76,11 +78,12 @@ async function cockpit(options: { frames: string }): Promise<void> {
   console.table(rows);
 }
 
-async function accuracy(models: string[]): Promise<void> {
+async function accuracy(models: string[], options: { webgpu?: boolean }): Promise<void> {
+  if (options.webgpu) console.log('Adapter:', await findAdapter());
   const rows = [];
   for (const model of models) {
     const each = await loadCase(model);
-    const { covered, within } = await depthAccuracy(each);
+    const { covered, within } = await depthAccuracy(each, options.webgpu ? webGpu() : undefined);
     rows.push({ scene: each.name, 'covered pixels': covered, '% within 1e-4': rounded(100 * within, 4) });
   }
   console.table(rows);
@@ -120,6 +123,7 @@ program
   .command('accuracy')
   .description("compare the Z-buffer's depth with the ray caster's")
   .argument('[models...]', MODELS, BENCHMARK_SCENES)
+  .option('--webgpu', "take the graphics card's Z-buffer")
   .action(accuracy);
 program.command('reading').description('time the model readers').argument('[files...]').action(reading);
 addSamples(program);
@@ -131,4 +135,5 @@ addModelCommands(program);
 addBatchCommand(program);
 addOcclusionCommand(program);
 addPlaygroundCommand(program);
+addWebGpu(program);
 await program.parseAsync();

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { setImmediate as turn } from 'node:timers/promises';
 import { removeTemporaries } from '@zb/io/node';
+import { checkAdapter } from '../methods';
 import { hashText } from '../hash';
 import type { Farm } from '../queue/farm';
 import { setUp } from '../render/job';
@@ -50,13 +51,15 @@ async function prepare(inputs: readonly string[], given: BatchFlags): Promise<Ba
   const output = hasManyViews(rest) ? '{model}/{view}.png' : '{model}.png';
   const flags = namesOutput(rest) ? rest : { ...rest, output };
   const { views, warnings } = await setUp(flags);
+  // A queue's workers draw with their own adapters.
+  const adapterWarnings = queue === undefined ? await checkAdapter(flags) : [];
   for (const folder of flags.assets ?? []) {
     if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`--assets ${folder}: there is no such folder.`);
   }
   const survey = await findModels(inputs, flags.assets);
   const plan = planOutputs(survey.models, flags, out, views);
-  warnings.forEach(printWarning);
+  [...warnings, ...adapterWarnings].forEach(printWarning);
   for (const { path, reason } of survey.skipped) printWarning(`${path} is skipped: ${reason}.`);
   const farm = queue === undefined ? undefined : await (await import('../queue/farm')).Farm.connect(queue);
   return { ...survey, shared: { ...sharedPart(flags, resolve(out)), timeout }, plan, farm };

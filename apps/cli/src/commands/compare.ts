@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
-import { fitCamera, ZbError, type Method, type Scene, type View } from '@zb/geometry';
+import { fitCamera, ZbError, type Scene, type View } from '@zb/geometry';
 import {
   compareMethods,
   compareWith1974,
-  createMethod,
   formatTables,
   runSweep,
   type CompareOptions,
@@ -14,9 +13,10 @@ import {
 } from '@zb/hsr-compare';
 import type { Command } from 'commander';
 import { addModel, loadModel } from '../model';
-import { printJson, printProgress, printWarning, UsageError } from '../terminal';
+import { printJson, printProgress, printWarning } from '../terminal';
 import { cameraOptions } from '../view-flags';
 import { addCompareFlags, MEBIBYTE, type CompareFlags } from '../compare/flags';
+import { checkMethods, chooseMethods, describeAdapter } from '../compare/methods';
 import { checkReportPath, writeReport } from '../compare/report';
 
 const STAGES: Record<Progress['stage'], string> = {
@@ -32,11 +32,12 @@ export function define(command: Command): void {
 }
 
 async function run(source: string, flags: CompareFlags): Promise<void> {
-  const methods = chooseMethods(flags);
+  checkMethods(flags);
   if (flags.report !== undefined) await checkReportPath(flags.report, source);
   const model = await loadModel(source, flags);
   const view = viewOf(source, model.scene, flags);
   model.warnings.forEach(printWarning);
+  const { methods, adapter } = await chooseMethods(flags);
 
   const options: CompareOptions = {
     frames: flags.frames,
@@ -59,21 +60,23 @@ async function run(source: string, flags: CompareFlags): Promise<void> {
   const findings = { comparison, sweeps, estimates };
   if (flags.json) {
     const { triangles, depthComplexity, coveredPixels, budget } = comparison;
-    const facts = { ...flags.size, triangles, depthComplexity, coveredPixels, budget, methods: comparison.methods };
+    const facts = {
+      ...flags.size,
+      triangles,
+      depthComplexity,
+      coveredPixels,
+      budget,
+      adapter,
+      methods: comparison.methods,
+    };
     printJson({ ...facts, sweeps, estimates: estimates ?? null, warnings: [...model.warnings, ...warnings] });
   } else {
     console.log(formatTables(findings));
+    if (adapter) console.log(`\n${describeAdapter(adapter)}`);
   }
   if (flags.report === undefined) return;
-  await writeReport(flags.report, basename(source), findings);
+  await writeReport(flags.report, basename(source), findings, adapter);
   printProgress(`Wrote ${flags.report}`);
-}
-
-function chooseMethods({ methods, depthFormat: format, threads }: CompareFlags): Method[] {
-  if (format && !methods.some((name) => name.startsWith('zbuffer'))) {
-    throw new UsageError('--depth-format needs a Z-buffer method, and --methods names none.');
-  }
-  return methods.map((name) => createMethod(name, { format, threads }));
 }
 
 function viewOf(source: string, scene: Scene, flags: CompareFlags): View {

@@ -1,6 +1,7 @@
 import { DEPTH_FORMATS, type DepthFormat } from '@zb/depth-buffer';
-import { DEFAULT_BUDGET, METHOD_NAMES, REFERENCES, SWEEP_NAMES, type MethodName } from '@zb/hsr-compare';
+import { DEFAULT_BUDGET, REFERENCES, SWEEP_NAMES } from '@zb/hsr-compare';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { METHODS, type MethodName } from '../methods';
 import type { ModelFlags } from '../model';
 import { choice, positiveInteger, positiveNumber } from '../values';
 import { addViewFlags, type ViewFlags } from '../view-flags';
@@ -10,7 +11,7 @@ export const MEBIBYTE = 2 ** 20;
 const SWEEPS = [...SWEEP_NAMES, '1974'] as const;
 
 export interface CompareFlags extends ViewFlags, ModelFlags {
-  readonly methods: readonly MethodName[];
+  readonly methods: readonly (MethodName | 'all')[];
   readonly frames?: number;
   readonly reference: (typeof REFERENCES)[number];
   readonly timeBudget: number;
@@ -22,15 +23,14 @@ export interface CompareFlags extends ViewFlags, ModelFlags {
   readonly json?: boolean;
 }
 
-/** A flag that takes some of these words, with commas between them, or `all`. */
-function someOf(flags: string, description: string, words: readonly string[]): Option {
+/** A flag that takes some of these words, with commas between them, or `all`, which becomes the list `all`. */
+function someOf(flags: string, description: string, words: readonly string[], all = words): Option {
   return new Option(flags, `${description}: ${words.join(', ')}`).argParser((text) => {
     const given = text.split(',').map((word) => word.trim().toLowerCase());
-    const chosen = new Set(given.flatMap((word) => (word === 'all' ? words : word)));
-    if (![...chosen].every((word) => words.includes(word))) {
+    if (!given.every((word) => word === 'all' || words.includes(word))) {
       throw new InvalidArgumentError(`Use all, or some of these with commas between them: ${words.join(', ')}.`);
     }
-    return [...chosen];
+    return [...new Set(given.flatMap((word) => (word === 'all' ? all : word)))];
   });
 }
 
@@ -41,7 +41,7 @@ export function addCompareFlags(command: Command): Command {
     .option('--report <file>', 'one .html page with the pictures, differences and charts')
     .option('--json', 'print the figures as JSON, not as tables')
     .optionsGroup('Measuring:')
-    .addOption(someOf('--methods <A,B>', 'which to compare', METHOD_NAMES).default(METHOD_NAMES, 'all'))
+    .addOption(someOf('--methods <A,B>', 'which to compare', METHODS, ['all']).default(['all'], 'all that run here'))
     .option('--frames <N>', 'timed frames of each method (default: 7, or fewer of a slow one)', positiveInteger)
     .addOption(choice('--reference <name>', 'what finds the wrong pixels', REFERENCES).default('raycast'))
     .option('--time-budget <seconds>', 'for a preparation, and for each frame', positiveNumber, milliseconds / 1000)

@@ -2,9 +2,11 @@ import { access, constants, stat } from 'node:fs/promises';
 import { cpus } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { createReport, type Findings } from '@zb/hsr-compare';
+import type { Adapter } from '@zb/webgpu';
 import { saveFiles } from '../output/save';
 import { fileIdentity } from '../same-file';
 import { UsageError } from '../terminal';
+import { describeAdapter } from './methods';
 
 /** Finds what would stop the report from being written before the measuring, which can take minutes. */
 export async function checkReportPath(path: string, model: string): Promise<void> {
@@ -27,8 +29,14 @@ async function findObstacle(path: string, wanted: 'file' | 'folder'): Promise<st
   );
 }
 
-export async function writeReport(path: string, title: string, findings: Findings): Promise<void> {
+export async function writeReport(
+  path: string,
+  title: string,
+  findings: Findings,
+  adapter: Adapter | null,
+): Promise<void> {
   const machine = [cpus()[0]?.model.trim(), `Node ${process.versions.node}`].filter(Boolean).join(', ');
-  const page = await createReport(findings, { title, machine: `Measured with ${machine}` });
+  const note = `Measured with ${machine}${adapter ? `; ${describeAdapter(adapter)}` : ''}`;
+  const page = await createReport(findings, { title, machine: note });
   await saveFiles([{ path, bytes: new TextEncoder().encode(page) }]);
 }

@@ -1,6 +1,7 @@
 // The work of `zb render`, on whichever thread does it.
 
 import { extname } from 'node:path';
+import { checkAdapter } from '../methods';
 import { modelExtension, modelName } from '../model';
 import { isTaken, keptWarning } from '../output/save';
 import { fileIdentity } from '../same-file';
@@ -20,7 +21,7 @@ export async function draw(
   { warn, save }: Pick<JobOptions, 'warn' | 'save'>,
 ): Promise<Drawn> {
   const setup = await setUp(flags);
-  setup.warnings.forEach((text) => warn(text));
+  [...setup.warnings, ...(await checkAdapter(flags))].forEach((text) => warn(text));
   const naming = { model: modelName(source) + (modelExtension(source) ?? extname(source)) };
 
   async function defaultName(inputs: Inputs, views: ViewNames): Promise<string> {

@@ -1,12 +1,11 @@
 // The flags that `render` and `batch` share. Their values are plain JSON, since a batch sends them to its workers.
 
 import { DEPTH_FORMATS } from '@zb/depth-buffer';
-import { METHOD_NAMES } from '@zb/hsr-compare/names';
 import { SAMPLE_COUNTS } from '@zb/geometry/internal';
 import type { FrameOptions, SampleCount } from '@zb/render';
 import { SHADING_MODES } from '@zb/shading/internal';
 import type { Command } from 'commander';
-import type { MethodFlags } from '../methods';
+import { METHODS, type MethodFlags } from '../methods';
 import type { ModelFlags } from '../model';
 import { addPartFlags, type PartFlags } from '../part-flags';
 import { choice, color, percentage, plane, positiveNumber } from '../values';
@@ -91,7 +90,7 @@ export function addRenderFlags(command: Command, help: { output: string; json: s
     .option('--mask <file>', 'a PNG of the size of the picture: draw only where it is white')
     .option('--section <A,B,C,D>', 'cut away Ax + By + Cz + D > 0, and cap the cut', plane)
     .optionsGroup('Method:')
-    .addOption(choice('--method <name>', 'the hidden-surface method', METHOD_NAMES).default('zbuffer'))
+    .addOption(choice('--method <name>', 'the hidden-surface method', METHODS).default('zbuffer'))
     .addOption(choice('--depth-format <name>', "the Z-buffer's storage; float32-reversed by default", DEPTH_FORMATS));
 }
 

@@ -4,7 +4,7 @@ import { checkChoice } from '@zb/geometry/internal';
 export interface ComparedMethod extends Method {
   /**
    * The name of the plain method that this is a tuned version of. It is then set beside that one, and kept out of the
-   * ranking of algorithms. `zbuffer` is known to tune `zbuffer-reference`.
+   * ranking of algorithms. `zbuffer` and `webgpu` are known to tune `zbuffer-reference`.
    */
   readonly tunes?: string;
 }
@@ -72,5 +72,5 @@ export function checkMethods(methods: readonly ComparedMethod[]): void {
 }
 
 export function plainVersionOf({ name, tunes }: ComparedMethod): string | null {
-  return tunes ?? (name === 'zbuffer' ? 'zbuffer-reference' : null);
+  return tunes ?? (name === 'zbuffer' || name === 'webgpu' ? 'zbuffer-reference' : null);
 }
