@@ -64,6 +64,8 @@ const SMALL_STAMPS = 125;
 export const TO_DRAW = 0;
 export const TO_CLIP = 4;
 export const IS_SMALL = 8;
+/** One stamp wide. */
+export const IS_NARROW = 12;
 
 /** A triangle's field in all four lanes. V8 compiles this better than `load32_splat` with an offset. */
 export function spread(triangle: usize, field: usize): v128 {
@@ -202,7 +204,10 @@ export class Batch {
     Batch.setEdge(batch + EDGE_0, ax, ay, bx, by, flip, firstX, firstY, multisamples);
     Batch.setEdge(batch + EDGE_1, bx, by, cx, cy, flip, firstX, firstY, multisamples);
     Batch.setEdge(batch + EDGE_2, cx, cy, ax, ay, flip, firstX, firstY, multisamples);
-    return (toDraw << TO_DRAW) | (toClip << TO_CLIP) | (isSmall << IS_SMALL);
+    const isNarrow = i32x4.bitmask(
+      i32x4.sub(i32x4.sub(right, v128.and(left, i32x4.splat(-alignment))), i32x4.splat(STAMP)),
+    );
+    return (toDraw << TO_DRAW) | (toClip << TO_CLIP) | (isSmall << IS_SMALL) | (isNarrow << IS_NARROW);
   }
 
   /** Stores −A/C and −B/C of two triangles, given their sides from the first vertex. Returns C, twice their area. */

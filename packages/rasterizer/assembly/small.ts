@@ -8,6 +8,8 @@ import {
   FIRST_DX,
   FIRST_DY,
   FIRST_VALUE,
+  GREATEST_DEPTH,
+  LEAST_DEPTH,
   LEFT,
   RIGHT,
   STEP_X,
@@ -15,7 +17,7 @@ import {
   TOP,
   spread,
 } from './batch';
-import { columnTerms, offsetsFrom, rowTerms } from './plane';
+import { columnTerms, fragmentDepth, offsetsFrom, rowTerms } from './plane';
 import { Run } from './run';
 import { isMultisampled, sampleTerms } from './samples';
 import { COUNTS, PIXEL_STAMP_BYTES, ROW_TERMS, SAMPLE_XS, SAMPLE_YS, SUBPIXEL_COUNTS } from './scratch';
@@ -50,6 +52,52 @@ export function drawSmall<Target>(
     if (target.begin(batch + lane, true))
       Box.draw<Target>(target, scratch, batch + lane, firstId + load<i32>(numbers + lane));
     lanes &= lanes - 1;
+  } while (lanes);
+}
+
+/** The same for triangles that are one stamp wide, which need no table of row terms. */
+export function drawNarrow<Target>(
+  target: Target,
+  scratch: usize,
+  batch: usize,
+  numbers: usize,
+  firstId: i32,
+  lanes: i32,
+): void {
+  const counts = v128.load(scratch, COUNTS);
+  const pixelSize = v128.load32_splat(scratch, SUBPIXEL_COUNTS + 4);
+  do {
+    const lane = ctz(lanes) * 4;
+    const triangle = batch + lane;
+    lanes &= lanes - 1;
+    if (!target.begin(triangle, true)) continue;
+    const top = load<i32>(triangle, TOP);
+    let rows = load<i32>(triangle, BOTTOM) - top;
+    let pixel = target.pixelAt(load<i32>(triangle, LEFT) & -target.stampAlignment, top);
+    const tag = target.tagOf(firstId + load<i32>(numbers + lane));
+    const columns = columnTerms(triangle, offsetsFrom(scratch, spread(triangle, FIRST_DX), 0));
+    let dy = spread(triangle, FIRST_DY);
+    let edge0 = edgeValues(triangle + EDGE_0, counts);
+    let edge1 = edgeValues(triangle + EDGE_1, counts);
+    let edge2 = edgeValues(triangle + EDGE_2, counts);
+    const step0 = spread(triangle, EDGE_0 + STEP_Y);
+    const step1 = spread(triangle, EDGE_1 + STEP_Y);
+    const step2 = spread(triangle, EDGE_2 + STEP_Y);
+    do {
+      const outside = i32x4.shr_s(v128.or(v128.or(edge0, edge1), edge2), 31);
+      const depth = fragmentDepth(
+        rowTerms(triangle, dy),
+        columns,
+        spread(triangle, LEAST_DEPTH),
+        spread(triangle, GREATEST_DEPTH),
+      );
+      target.drawStamp(pixel, outside, depth, tag);
+      edge0 = i32x4.add(edge0, step0);
+      edge1 = i32x4.add(edge1, step1);
+      edge2 = i32x4.add(edge2, step2);
+      dy = f32x4.add(dy, pixelSize);
+      pixel += target.rowStep;
+    } while (rows--);
   } while (lanes);
 }
 

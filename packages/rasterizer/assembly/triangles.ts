@@ -13,7 +13,7 @@ import {
   PLACEMENT_FIRST_ID,
   VERTEX_BYTES,
 } from '../src/layout';
-import { Batch, BATCH_TRIANGLES, IS_SMALL, TO_CLIP, TO_DRAW } from './batch';
+import { Batch, BATCH_TRIANGLES, IS_NARROW, IS_SMALL, TO_CLIP, TO_DRAW } from './batch';
 import { clipTriangle, setCorner } from './clip';
 import { drawLarge } from './large';
 import { isMultisampled } from './samples';
@@ -28,7 +28,7 @@ import {
   SAMPLE_REACH,
   VERTICES,
 } from './scratch';
-import { drawSmall } from './small';
+import { drawNarrow, drawSmall } from './small';
 import { POSITION_BYTES, projectInside, projectWithOutcodes } from './vertices';
 
 const TRIANGLE_CORNER_BYTES = 6;
@@ -87,6 +87,7 @@ export function drawTriangles<Target>(
     let toDraw = 0;
     let toClip = 0;
     let areSmall = 0;
+    let areNarrow = 0;
     for (let lane = 0; lane < size; lane += 4) {
       const work = changetype<Batch>(batch + lane * 4).setUp(
         vertices,
@@ -100,10 +101,17 @@ export function drawTriangles<Target>(
       );
       toDraw |= ((work >> TO_DRAW) & 15) << lane;
       toClip |= ((work >> TO_CLIP) & 15) << lane;
+      areNarrow |= ((work >> IS_NARROW) & 15) << lane;
       areSmall |= ((work >> IS_SMALL) & 15) << lane;
     }
     areSmall &= toDraw;
     let lanes = (toDraw | toClip) & (-1 >>> (32 - size));
+    if (isDefined(target.takesAnyOrder) && !isMultisampled(target)) {
+      // Triangles of one kind are drawn together, so that the branches are easy to predict.
+      areNarrow &= areSmall & lanes;
+      if (areNarrow) drawNarrow<Target>(target, scratch, batch, numbers, firstId, areNarrow);
+      lanes ^= areNarrow;
+    }
     while (lanes) {
       // The small ones before the next that is not.
       const others = lanes & ~areSmall;

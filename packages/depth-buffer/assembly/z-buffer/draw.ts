@@ -1,4 +1,14 @@
-import { Draw, DRAW_BYTES, drawCluster, intersect, isEmpty } from '@zb/rasterizer/assembly';
+import {
+  CLUSTER_NUMBERS,
+  CLUSTER_POSITIONS,
+  CLUSTER_VERTEX_COUNT,
+  POSITION_BYTES,
+  Draw,
+  DRAW_BYTES,
+  drawCluster,
+  intersect,
+  isEmpty,
+} from '@zb/rasterizer/assembly';
 import { partNotHidden } from './hierarchical-z';
 import { Job, Progress, PROGRESS, SCRATCH } from './job';
 import { applyMask } from './mask';
@@ -50,6 +60,7 @@ function drawTile<Format, Sampling>(job: Job, workspace: usize, progress: Progre
       hidden++;
       continue;
     }
+    prefetch(draw.cluster, progress);
     drawCluster<Tile<Format, Sampling>>(tile, workspace + SCRATCH, draw.placement, draw.cluster, overlap, draw.mayClip);
     tile.finishCluster(overlap);
     work += areaOf(overlap) << tile.sampleBits;
@@ -60,6 +71,14 @@ function drawTile<Format, Sampling>(job: Job, workspace: usize, progress: Progre
 
   progress.nextDraw = address < end ? address : 0;
   if (address == end) resolveTile(tile, rectangle, job);
+}
+
+/** Clusters are drawn in no order of address. Reading all of one at once lets its cache misses overlap. */
+function prefetch(cluster: usize, progress: Progress): void {
+  const end = load<usize>(cluster, CLUSTER_POSITIONS) + load<usize>(cluster, CLUSTER_VERTEX_COUNT) * POSITION_BYTES;
+  let read = 0;
+  for (let line = load<usize>(cluster, CLUSTER_NUMBERS) & -64; line < end; line += 64) read |= load<i32>(line);
+  progress.prefetched = read;
 }
 
 function areaOf(rectangle: v128): i32 {

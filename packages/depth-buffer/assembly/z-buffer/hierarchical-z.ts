@@ -3,11 +3,14 @@
 
 import { BLOCK, BLOCK_BITS, intersect } from '@zb/rasterizer/assembly';
 import { Tile } from './tile';
-import { FARTHEST, ROW_BYTES, SAMPLES, STALE } from './tile-layout';
+import { FARTHEST, ROW_BYTES, SAMPLE_BYTES, SAMPLES, STALE } from './tile-layout';
+
+const KEYS = SAMPLES + 4;
 
 /** Cuts a rectangle down to the blocks in which something no nearer than `key` might show. It may come out empty. */
 export function partNotHidden<Format, Sampling>(tile: Tile<Format, Sampling>, rectangle: v128, key: v128): v128 {
   const top = tile.top;
+  const nearest = i32x4.extract_lane(key, 0);
   const wanted = tile.rowsOf(rectangle);
   let left = i32.MAX_VALUE;
   let right = 0;
@@ -16,13 +19,17 @@ export function partNotHidden<Format, Sampling>(tile: Tile<Format, Sampling>, re
     const blocks = changetype<usize>(tile) + tile.blockAt(x, top) * 4;
     let open = ~hiddenRows(blocks, key) & wanted;
     const column = tile.columnAt(x);
-    const stale = open & load<u16>(column, STALE);
-    if (stale) {
-      store<u16>(column, load<u16>(column, STALE) ^ stale, STALE);
-      for (let rest = stale; rest; rest &= rest - 1) {
-        refreshBlock(tile, x, top + (ctz(rest) << BLOCK_BITS));
-        open ^= i32(load<i32>(blocks + ctz(rest) * 4, FARTHEST) > i32x4.extract_lane(key, 0)) << ctz(rest);
-      }
+    const stale = open & i32(load<u16>(column, STALE));
+    for (let rest = stale; rest; rest &= rest - 1) {
+      const row = ctz(rest);
+      const y = top + (row << BLOCK_BITS);
+      // Two corners mostly show that a block hides nothing. It stays stale, unless one is clear and so settles it.
+      const opposite = tile.pixelAt(x + BLOCK, y + BLOCK - 1) - SAMPLE_BYTES;
+      const corners = min(load<i32>(tile.pixelAt(x, y), KEYS), load<i32>(opposite, KEYS));
+      store<u16>(column, i32(load<u16>(column, STALE)) ^ (i32((corners == 0) | (corners > nearest)) << row), STALE);
+      if (corners <= nearest) continue;
+      refreshBlock(tile, x, y);
+      open ^= i32(load<i32>(blocks + row * 4, FARTHEST) > nearest) << row;
     }
     left = min(left, select(x, i32.MAX_VALUE, open));
     right = select(x, right, open);

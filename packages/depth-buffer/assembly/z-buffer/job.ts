@@ -61,6 +61,8 @@ export class Progress {
   rectangle: v128;
   /** 0 between tiles. */
   nextDraw: usize;
+  /** Written only so that the reads are not optimized away. */
+  prefetched: i32;
 }
 
 // A thread's workspace starts with its tile.

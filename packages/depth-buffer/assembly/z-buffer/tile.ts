@@ -92,6 +92,11 @@ export class Tile<Format, Sampling> {
   }
 
   @inline
+  get takesAnyOrder(): bool {
+    return true;
+  }
+
+  @inline
   get greaterIsNearer(): bool {
     return isFloat<Format>();
   }
