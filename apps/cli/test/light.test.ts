@@ -5,7 +5,7 @@ import { zb } from './run';
 
 const SHEETS = 'o left\nv -2 -1 0\nv 0 -1 0\nv 0 1 0\nv -2 1 0\nf 1 2 3 4\no right\nv 2 -1 0\nv 2 1 0\nf 2 5 6 3\n';
 const FRONT = '--size 16x16 --view front';
-const green = await encodeExr({ width: 2, height: 1, data: Float32Array.of(0, 0.125, 0, 0, 0.125, 0) });
+const green = await encodeExr({ width: 2, height: 1, data: Float32Array.of(0, 0.125, 0, 0, 0.125, 0) }, 3);
 
 test.each(['render a.obj', 'batch a.obj --out .'])('%s takes an environment, its exposure, and a colour', (command) => {
   const flags = `${FRONT} --environment sky.exr --exposure 2 --tone-map NONE --color white -o {stem}.png`;

@@ -9,9 +9,9 @@ import { rounded } from './statistics';
 import { startThree } from './three';
 import { raceThumbnail } from './thumbnails';
 
-async function thumbnails(files: string[], options: { runs: string }): Promise<void> {
+async function thumbnails(files: string[], options: { runs: string; environment?: string }): Promise<void> {
   for (const file of files) {
-    const race = await raceThumbnail(file, Number(options.runs));
+    const race = await raceThumbnail(file, Number(options.runs), options.environment);
     const row = (theirs: number, ours: number): object => ({
       'their ms': rounded(theirs, 0),
       'zb ms': rounded(ours, 0),
@@ -19,7 +19,7 @@ async function thumbnails(files: string[], options: { runs: string }): Promise<v
     });
     console.log(`\n${basename(file)} at 1024×1024; zb's peak memory is ${rounded(race.zbPeakBytes / 1e6, 0)} MB`);
     console.table({
-      'three.js, whole process': row(race.threeMs, race.zbMs),
+      'three.js, whole process': row(race.threeMs, race.zbLitMs),
       'poppygl, whole process': row(race.poppyglMs, race.zbMs),
       'three.js, further frame': row(race.threeFrameMs, race.zbFrameMs),
     });
@@ -46,6 +46,7 @@ export function addModelCommands(program: Command): void {
     .command('thumbnails')
     .description('time a picture beside three.js in Chromium and poppygl')
     .argument('<files...>', 'GLB files')
+    .option('--environment <file>', 'an .hdr file that lights zb and three.js')
     .option('--runs <count>', 'timed runs of each', '7')
     .action(thumbnails);
   program

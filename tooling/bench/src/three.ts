@@ -15,6 +15,8 @@ export interface ThreeSettings {
   readonly decoders?: boolean;
   /** `animation` counts from 1. */
   readonly pose?: { readonly animation: number; readonly time: number };
+  /** The path of an .hdr file. */
+  readonly environment?: string;
   readonly camera: { readonly view: number[]; readonly projection: number[] };
 }
 
@@ -45,9 +47,13 @@ export async function startThree(): Promise<Three> {
   const page = await browser.newPage();
   return {
     async show(model, settings) {
-      folders.model = serve(dirname(model));
+      const served = (folder: string, path: string): string => {
+        folders[folder] = serve(dirname(path));
+        return `/${folder}/${encodeURIComponent(basename(path))}`;
+      };
+      const environment = settings.environment && served('environment', settings.environment);
       await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/page/`);
-      await page.evaluate(`show(...${JSON.stringify([`/model/${encodeURIComponent(basename(model))}`, settings])})`);
+      await page.evaluate(`show(...${JSON.stringify([served('model', model), { ...settings, environment }])})`);
     },
     timeFrame: () => page.evaluate('timeFrame()'),
     samples: () => page.evaluate('samples()'),

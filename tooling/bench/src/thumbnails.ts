@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { readModelFile } from '@zb/io/node';
-import { createRenderer, type Rendering } from '@zb/render';
+import { encodePng } from '@zb/io';
+import { readEnvironmentFile, readModelFile } from '@zb/io/node';
+import { createRenderer } from '@zb/render';
 import { plainCamera } from './likeness';
 import { interleave, timed } from './statistics';
 import { startThree } from './three';
@@ -13,10 +14,12 @@ import { startThree } from './three';
 export interface ThumbnailRace {
   /** Whole processes. */
   readonly zbMs: number;
+  /** Under the same light as three.js. */
+  readonly zbLitMs: number;
   readonly threeMs: number;
   readonly poppyglMs: number;
   readonly zbPeakBytes: number;
-  /** A further frame, with four samples a pixel in both. */
+  /** A further frame, with four samples a pixel in both. Only zb's includes a PNG. */
   readonly zbFrameMs: number;
   readonly threeFrameMs: number;
 }
@@ -28,11 +31,14 @@ const REPORT_PEAK = `--import=data:text/javascript,import {isMainThread} from "n
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const node = (...args: string[]): Promise<{ stdout: string }> => promisify(execFile)(process.execPath, args);
 
-/** Times a GLB file's way to a PNG, with each tool's defaults. */
-export async function raceThumbnail(model: string, runs: number): Promise<ThumbnailRace> {
+/** Times a GLB file's way to a PNG. zb and three.js are lit by `environment`, if given; all else is each tool's default. */
+export async function raceThumbnail(model: string, runs: number, environment?: string): Promise<ThumbnailRace> {
   const renderer = createRenderer((await readModelFile(model)).scene);
-  const drawFrame = (): Promise<Rendering<'color'>> => renderer.render({ outputs: ['color'] });
-  const settings = { size: SIZE, antialias: true, camera: plainCamera((await drawFrame()).view.camera) };
+  const look = { environment: environment ? await readEnvironmentFile(environment) : undefined, outputs: ['color'] } as const;
+  const settings = { size: SIZE, antialias: true, environment, camera: plainCamera((await renderer.render(look)).view.camera) };
+  // zb's camera rocks by a degree, so that it can keep nothing that depends on the view.
+  let views = 0;
+  const drawFrame = async (): Promise<Uint8Array> => encodePng((await renderer.render({ ...look, camera: { azimuth: 34.5 + (views++ % 2) } })).color);
 
   const three = await startThree();
   await three.show(model, settings);
@@ -44,14 +50,15 @@ export async function raceThumbnail(model: string, runs: number): Promise<Thumbn
   const folder = await mkdtemp(join(tmpdir(), 'zb-bench-'));
   const output = join(folder, 'thumbnail.png');
   const zb = [beside('../../../apps/cli/bin/zb.cjs'), 'render', model, '-o', output];
-  const [zbMs, threeMs, poppyglMs] = await interleave(
+  const [zbMs, zbLitMs, threeMs, poppyglMs] = await interleave(
     { timed: runs, warmUp: 1 },
     () => timed(() => node(...zb)),
+    () => timed(() => node(...zb, '--environment', environment ?? 'studio')),
     () => timed(() => node(beside('programs/three-thumbnail.js'), model, output, JSON.stringify(settings))),
     () => timed(() => node(beside('programs/poppygl-thumbnail.js'), model, output)),
   );
   let zbPeakBytes = 0;
   for (let run = 0; run < runs; run++) zbPeakBytes = Math.max(zbPeakBytes, +(await node(REPORT_PEAK, ...zb)).stdout);
   await rm(folder, { recursive: true });
-  return { zbMs, threeMs, poppyglMs, zbPeakBytes, zbFrameMs, threeFrameMs };
+  return { zbMs, zbLitMs, threeMs, poppyglMs, zbPeakBytes, zbFrameMs, threeFrameMs };
 }

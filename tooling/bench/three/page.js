@@ -1,4 +1,4 @@
-// three.js as a thumbnail service would use it. Its lights are the cheap kind: an environment map would slow it down.
+// three.js as a thumbnail service would use it: under an environment map if it is given one, and otherwise under cheap lights.
 /* global window */
 
 import * as THREE from 'three';
@@ -18,7 +18,7 @@ function unlit({ color, map, vertexColors, side, alphaTest, opacity, transparent
   return new THREE.MeshBasicMaterial({ color, map, vertexColors, side, alphaTest, opacity, transparent });
 }
 
-window.show = async (url, { size, antialias, isUnlit, decoders, pose, camera: matrices }) => {
+window.show = async (url, { size, antialias, isUnlit, decoders, pose, environment, camera: matrices }) => {
   renderer = new THREE.WebGLRenderer({ alpha: true, antialias, preserveDrawingBuffer: true });
   renderer.setSize(size, size);
   pixels = new Uint8Array(4 * size * size);
@@ -36,9 +36,16 @@ window.show = async (url, { size, antialias, isUnlit, decoders, pose, camera: ma
     if (isUnlit && object.material) object.material = unlit(object.material);
   });
 
-  const sun = new THREE.DirectionalLight(0xffffff, 2);
-  sun.position.set(1, 2, 3);
-  scene.add(sun, new THREE.HemisphereLight(0xffffff, 0x444444, 2));
+  if (environment) {
+    const { HDRLoader } = await import('three/addons/loaders/HDRLoader.js');
+    scene.environment = await new HDRLoader().loadAsync(environment);
+    scene.environment.mapping = THREE.EquirectangularReflectionMapping;
+    renderer.toneMapping = THREE.NeutralToneMapping;
+  } else {
+    const sun = new THREE.DirectionalLight(0xffffff, 2);
+    sun.position.set(1, 2, 3);
+    scene.add(sun, new THREE.HemisphereLight(0xffffff, 0x444444, 2));
+  }
 
   camera = new THREE.Camera();
   new THREE.Matrix4().fromArray(matrices.view).invert().decompose(camera.position, camera.quaternion, camera.scale);
