@@ -11,6 +11,12 @@ export class Fragments {
   ids: usize;
   /** A byte each, with a bit for each sample. */
   masks: usize;
+
+  /** Whether there are any in so many pixels from one. */
+  @inline
+  holds(pixel: i32, count: i32): bool {
+    return load<u32>(this.starts + pixel * 4) != load<u32>(this.starts + (pixel + count) * 4);
+  }
 }
 
 /** How light becomes a picture. @shared */
@@ -49,4 +55,15 @@ export class Band {
   /** RGBA in f32, premultiplied, before the tone map. */
   radiance: usize;
   radianceRowBytes: i32;
+
+  /** The middle of some samples of a pixel lies inside the face that they see, as the pixel's centre may not. */
+  @inline
+  across(column: i32, samples: i32): f32 {
+    return f32(column) + load<f32>(this.centroids + samples * 16);
+  }
+
+  @inline
+  down(row: i32, samples: i32): f32 {
+    return f32(row) + load<f32>(this.centroids + samples * 16, 4);
+  }
 }

@@ -95,7 +95,7 @@ function paint(geometry: Geometry, id: u32, surfel: Surfel): void {
 }
 
 export function lightSurfel(lighting: Lighting, surfel: Surfel, area: f32, scratch: usize, occlusion: Occlusion): void {
-  const view = lookAtSky(lighting, surfel.position, surfel.normal, surfel.normal, scratch);
+  const view = lookAtSky(lighting, surfel.position, surfel.normal, scratch);
   const blocked = dot(add(view.blockedAhead, view.blockedBehind), all(1));
   let direct = view.open;
   // Only a lamp reaches where no sky does.

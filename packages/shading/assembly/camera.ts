@@ -1,4 +1,5 @@
-import { add, combine, dot, fourth, mul, sub, unit } from './vector';
+import { Lanes } from './lanes';
+import { add, combine, dot, first, fourth, mul, second, sub, third, unit } from './vector';
 
 /**
  * A view, in shading space. For a picture that is the world, moved and scaled so that the scene fits the unit sphere. For
@@ -45,6 +46,17 @@ export class Matrix {
   @inline
   direction(v: v128): v128 {
     return combine(this.x, this.y, this.z, v);
+  }
+
+  /** Four directions. */
+  @inline
+  turn(from: Lanes, to: Lanes): void {
+    const x = from.x;
+    const y = from.y;
+    const z = from.z;
+    to.x = add(add(mul(x, first(this.x)), mul(y, first(this.y))), mul(z, first(this.z)));
+    to.y = add(add(mul(x, second(this.x)), mul(y, second(this.y))), mul(z, second(this.z)));
+    to.z = add(add(mul(x, third(this.x)), mul(y, third(this.y))), mul(z, third(this.z)));
   }
 
   @inline

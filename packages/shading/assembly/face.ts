@@ -1,5 +1,5 @@
 import { Batch } from './scene';
-import { add, all, atLeast, combine, div, leastOfThree, mul, scalar, sub, sumOfThree } from './vector';
+import { add, all, atLeast, combine, div, leastOfThree, mul, scalar, sumOfThree } from './vector';
 
 // What is interpolated, as byte offsets. Each has a vector for each corner, in shading space.
 /** On the side that is seen. */
@@ -34,6 +34,8 @@ export class Face {
   /** The length of one of its mesh's units. */
   unit: f32;
   isFront: bool;
+  /** How many points that wait to be shaded lie on it. */
+  pins: i32;
 
   @inline
   vertex(corner: i32): usize {
@@ -78,17 +80,11 @@ export class Face {
     return div(weights, sumOfThree(weights));
   }
 
-  /** How the barycentrics change, when the weights change by `step`. */
-  @inline
-  static changeOf(weights: v128, barycentrics: v128, step: v128): v128 {
-    return div(sub(step, mul(barycentrics, sumOfThree(step))), sumOfThree(weights));
-  }
-
   @inline
   interpolate(attribute: i32, barycentrics: v128): v128 {
     return combine(this.corner(attribute, 0), this.corner(attribute, 1), this.corner(attribute, 2), barycentrics);
   }
 }
 
-const FIELD_BYTES = (i32(offsetof<Face>()) + 15) & -16;
+export const FIELD_BYTES = (i32(offsetof<Face>()) + 15) & -16;
 export const FACE_BYTES = FIELD_BYTES + CORNER_BYTES;

@@ -1,19 +1,5 @@
-import {
-  add,
-  all,
-  atLeast,
-  atMost,
-  choose,
-  div,
-  first,
-  mix,
-  mul,
-  oneMinus,
-  second,
-  sub,
-  timesSign,
-  toWhole,
-} from './vector';
+import { Lanes } from './lanes';
+import { add, all, atLeast, atMost, choose, div, first, fourth, mix, mul, oneMinus, second, sub, third, timesSign, toWhole } from './vector';
 
 /** A vector at each node of a lattice over the unit square, edges included. A spare row and node follow. @shared */
 @unmanaged
@@ -36,10 +22,38 @@ export class Grid {
     const fraction = sub(scaled, corner);
     const whole = toWhole(corner);
     const upper = this.node(i32x4.extract_lane(whole, 0), i32x4.extract_lane(whole, 1));
-    const lower = upper + this.rowBytes;
-    const across = first(fraction);
+    return Grid.bilinear(upper, upper + this.rowBytes, first(fraction), second(fraction));
+  }
+
+  /** For four places, each in a square grid of its own size and address. */
+  @inline
+  static sampleLanes(sizes: v128, nodes: v128, x: v128, y: v128, out: Lanes): void {
+    const across = mul(x, sizes);
+    const down = mul(y, sizes);
+    const column = f32x4.floor(across);
+    const row = f32x4.floor(down);
+    const stride = add(sizes, all(1));
+    const upper = i32x4.add(nodes, i32x4.shl(toWhole(add(mul(row, stride), column)), 4));
+    const lower = i32x4.add(upper, i32x4.shl(toWhole(stride), 4));
+    const right = sub(across, column);
+    const below = sub(down, row);
+    out.transpose(
+      Grid.bilinear(i32x4.extract_lane(upper, 0), i32x4.extract_lane(lower, 0), first(right), first(below)),
+      Grid.bilinear(i32x4.extract_lane(upper, 1), i32x4.extract_lane(lower, 1), second(right), second(below)),
+      Grid.bilinear(i32x4.extract_lane(upper, 2), i32x4.extract_lane(lower, 2), third(right), third(below)),
+      Grid.bilinear(i32x4.extract_lane(upper, 3), i32x4.extract_lane(lower, 3), fourth(right), fourth(below)),
+    );
+  }
+
+  /** For four places in this grid, which must be square. */
+  sampleFour(x: v128, y: v128, out: Lanes): void {
+    Grid.sampleLanes(first(this.size), i32x4.splat(i32(this.nodes)), x, y, out);
+  }
+
+  @inline
+  private static bilinear(upper: usize, lower: usize, across: v128, down: v128): v128 {
     const top = mix(v128.load(upper), v128.load(upper, 16), across);
-    return mix(top, mix(v128.load(lower), v128.load(lower, 16), across), second(fraction));
+    return mix(top, mix(v128.load(lower), v128.load(lower, 16), across), down);
   }
 }
 

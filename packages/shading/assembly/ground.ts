@@ -2,7 +2,7 @@
 
 import { Band } from './band';
 import { directRadiance, skyRadiance } from './occlusion';
-import { findOcclusion } from './shade';
+import { findOcclusion } from './find-occlusion';
 import {
   add,
   all,
@@ -27,12 +27,12 @@ const DEPTH: f32 = 0.85;
 export function groundLight(band: Band, workspace: Workspace, x: f32, y: f32): v128 {
   const face = workspace.face(workspace.geometry.groundId);
   if (!face.isFront || !face.contains(x, y)) return all(1);
-  const surface = workspace.surface;
-  surface.place(face, x, y);
+  const point = workspace.point.place(face, x, y);
+  const position = point.position;
 
   // It fades with distance, and towards the edges of the picture, which would otherwise cut it off.
-  const normal = surface.normal;
-  const outwards = sub(surface.position, mul(normal, dot(normal, surface.position)));
+  const normal = point.normal;
+  const outwards = sub(position, mul(normal, dot(normal, position)));
   const camera = band.camera;
   const edge = min(
     min(x, f32(camera.width) - x) / f32(camera.width),
@@ -42,12 +42,18 @@ export function groundLight(band: Band, workspace: Workspace, x: f32, y: f32): v
   if (!scalar(strength)) return all(1);
 
   const lighting = band.lighting;
+  const surface = workspace.single;
+  surface.add(face, x, y);
+  surface.place();
+  findOcclusion(band, workspace, surface);
+  surface.clear();
   const occlusion = workspace.occlusion;
-  findOcclusion(band, workspace, 0, occlusion);
+  occlusion.diffuse = workspace.quad.diffuseOcclusion.lane(0);
+  occlusion.shadows = workspace.quad.shadows.lane(0);
   const sky = skyRadiance(lighting, normal);
-  const whole = luminance(add(sky, directRadiance(lighting, surface.position, normal, null)));
+  const whole = luminance(add(sky, directRadiance(lighting, position, normal, null)));
   const arriving = luminance(
-    add(mul(sky, fourth(occlusion.diffuse)), directRadiance(lighting, surface.position, normal, occlusion)),
+    add(mul(sky, fourth(occlusion.diffuse)), directRadiance(lighting, position, normal, occlusion)),
   );
   const lost = saturate(div(sub(whole, arriving), add(whole, all(1e-9))));
   return oneMinus(mul(lost, mul(strength, all(DEPTH))));

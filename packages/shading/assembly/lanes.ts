@@ -1,4 +1,5 @@
-import { add, all, atLeast, div, first, mul, root, second, sub, third } from './vector';
+import { gather } from './memory';
+import { add, all, atLeast, div, first, fourth, mul, root, second, sub, third } from './vector';
 
 /** Four vectors side by side: a lane for each. */
 @unmanaged
@@ -18,12 +19,7 @@ export class Lanes {
   @inline
   setAll(v: v128): void {
     this.set(first(v), second(v), third(v));
-  }
-
-  /** After this, `row` gives each of the four vectors. */
-  @inline
-  flip(): void {
-    this.transpose(this.x, this.y, this.z, all(0));
+    this.w = fourth(v);
   }
 
   /** From four vectors that lie `stride` bytes apart. */
@@ -57,10 +53,51 @@ export class Lanes {
     return add(v128.shuffle<i64>(xy, zw, 0, 2), v128.shuffle<i64>(xy, zw, 1, 3));
   }
 
-  /** The vector at an index: 0 is `x`. */
+  /** One component of all four: 0 is `x`. */
   @inline
   row(index: i32): v128 {
     return v128.load(changetype<usize>(this) + index * 16);
+  }
+
+  @inline
+  setRow(index: i32, v: v128): void {
+    v128.store(changetype<usize>(this) + index * 16, v);
+  }
+
+  /** One component of one vector, in all lanes. */
+  @inline
+  splat(row: i32, lane: i32): v128 {
+    return v128.load32_splat(changetype<usize>(this) + row * 16 + lane * 4);
+  }
+
+  /** One of the four vectors. */
+  lane(index: i32): v128 {
+    return gather(changetype<usize>(this) + index * 4, i32x4(0, 16, 32, 48));
+  }
+
+  setLane(index: i32, v: v128): void {
+    const address = changetype<usize>(this) + index * 4;
+    v128.store32_lane(address, v, 0);
+    v128.store32_lane(address, v, 1, 16);
+    v128.store32_lane(address, v, 2, 32);
+    v128.store32_lane(address, v, 3, 48);
+  }
+
+  @inline
+  copy(other: Lanes): void {
+    this.set(other.x, other.y, other.z);
+    this.w = other.w;
+  }
+
+  /** Leaves `w` as it is. */
+  @inline
+  multiply(other: Lanes): void {
+    this.set(mul(this.x, other.x), mul(this.y, other.y), mul(this.z, other.z));
+  }
+
+  @inline
+  get greatest(): v128 {
+    return atLeast(atLeast(this.x, this.y), this.z);
   }
 
   @inline

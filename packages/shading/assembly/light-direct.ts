@@ -10,29 +10,27 @@ import {
   visibilityGgx,
   visibilitySheen,
 } from './brdf';
+import { Lanes } from './lanes';
 import { Light, Lighting } from './lighting';
 import { shadowOf } from './occlusion';
-import { Quad, ShadingPoint } from './point';
+import { Quad } from './quad';
 import { add, all, atLeast, atMost, div, luminance, mix, mul, oneMinus, root, saturate, square, sub } from './vector';
 
-export function addDirectLight(lighting: Lighting, quad: Quad): void {
+export function addDirectLight(lighting: Lighting, position: Lanes, quad: Quad): void {
   const zero = all(0);
   quad.diffuse.set(zero, zero, zero);
   quad.highlightF0.set(zero, zero, zero);
   quad.highlightF90.set(zero, zero, zero);
-  quad.highlightSheen.set(zero, zero, zero);
+  if (quad.hasSheen) quad.highlightSheen.set(zero, zero, zero);
   quad.broadArriving = quad.broadWhole = zero;
   quad.hasHighlights = false;
-  const dielectricF0 = quad.fourths(offsetof<ShadingPoint>('albedo'));
-  const f90 = quad.fourths(offsetof<ShadingPoint>('f0'));
-  const shadows = quad.gather(quad.shadows, offsetof<ShadingPoint>('shadows'));
 
   for (let i = 0; i < lighting.lightCount; i++) {
     const light = lighting.light(i);
     const toLight = quad.toLight;
     let reaching = all(1);
     if (light.hasPosition) {
-      const distanceSquared = toLight.towards(light.place, quad.position);
+      const distanceSquared = toLight.towards(light.place, position);
       reaching = light.attenuation(distanceSquared, toLight.dotAll(light.axis));
     } else {
       toLight.setAll(light.place);
@@ -42,12 +40,12 @@ export function addDirectLight(lighting: Lighting, quad: Quad): void {
     const isLit = i32x4.bitmask(f32x4.gt(whole, zero));
     if (!isLit) continue;
 
-    const arriving = mul(whole, i < lighting.keyLightCount ? shadows.row(i) : lampShadows(light, quad, isLit));
+    const arriving = mul(whole, i < lighting.keyLightCount ? quad.shadows.row(i) : lampShadows(light, quad, isLit));
     const half = quad.half;
     half.blend(toLight, all(1), quad.toEye, all(1));
     half.normalize();
     const rise = schlick(saturate(quad.toEye.dot(half)));
-    quad.diffuse.addAll(light.color, mul(mul(arriving, all(1 / Mathf.PI)), oneMinus(mix(dielectricF0, f90, rise))));
+    quad.diffuse.addAll(light.color, mul(mul(arriving, all(1 / Mathf.PI)), oneMinus(mix(quad.albedo.w, quad.f0.w, rise))));
     if (light.isBroad) {
       const brightness = mul(luminance(light.color), all(1 / Mathf.PI));
       quad.broadArriving = add(quad.broadArriving, mul(arriving, brightness));
@@ -63,8 +61,7 @@ function lampShadows(light: Light, quad: Quad, isLit: i32): v128 {
   const lanes = changetype<usize>(quad.half);
   v128.store(lanes, all(0));
   for (let rest = isLit; rest; rest &= rest - 1) {
-    const point = quad.point(ctz(rest));
-    store<f32>(lanes + ctz(rest) * 4, shadowOf(light, point.rayOrigin, point.planeNormal));
+    store<f32>(lanes + ctz(rest) * 4, shadowOf(light, quad.rayOrigins.row(ctz(rest)), quad.planeNormals.row(ctz(rest))));
   }
   return v128.load(lanes);
 }

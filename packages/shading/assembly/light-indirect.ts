@@ -1,57 +1,50 @@
-// The light from the environment and from other surfaces, by the split sum: Karis, 2013.
+// The light from the environment, by the split sum: Karis, "Real shading in Unreal Engine 4", 2013.
 
 import { ROUGHNESS_LEVELS } from '../src/layout';
-import { Matrix } from './camera';
 import { Grid, octahedral } from './grid';
 import { Lanes } from './lanes';
 import { Lighting } from './lighting';
-import { at } from './memory';
-import { Quad } from './point';
-import {
-  add,
-  all,
-  atMost,
-  first,
-  mix,
-  mul,
-  oneMinus,
-  root,
-  scalar,
-  second,
-  square,
-  sub,
-  third,
-  toWhole,
-} from './vector';
+import { at, gather, sizeOf } from './memory';
+import { Quad } from './quad';
+import { add, all, atMost, choose, mix, mul, oneMinus, root, square, sub, toWhole } from './vector';
 
-/** Finds, for four points at once, where they look into the environment. */
-export function aimLookups(lighting: Lighting, quad: Quad): void {
+/** Fills in the quad's sky, reflection and albedos. */
+export function lookUpEnvironment(lighting: Lighting, quad: Quad): void {
   const normal = quad.hasAnisotropy ? bentNormal(quad) : quad.normal;
   const alpha = root(quad.alphaSquared);
   // A rough lobe leans towards the normal: Lagarde and de Rousiers, "Moving Frostbite to PBR", 2014.
   const mirror = mul(oneMinus(alpha), add(root(oneMinus(alpha)), alpha));
   const nv = normal.dot(quad.toEye);
-  const reflected = quad.reflected;
-  reflected.blend(normal, add(mul(mirror, sub(add(nv, nv), all(1))), all(1)), quad.toEye, f32x4.neg(mirror));
-  turn(lighting.toEnvironment, reflected, reflected);
-  const up = quad.half;
-  turn(lighting.toEnvironment, quad.normal, up);
-  quad.places.transpose(
-    octahedral(reflected.x, reflected.y, reflected.z),
-    octahedral(reflected.z, reflected.y, reflected.x),
-    octahedral(up.x, up.y, up.z),
-    octahedral(up.z, up.y, up.x),
-  );
-  quad.terms.transpose(quad.nv, root(alpha), quad.broadArriving, quad.broadWhole);
+  const to = quad.half;
+  to.blend(normal, add(mul(mirror, sub(add(nv, nv), all(1))), all(1)), quad.toEye, f32x4.neg(mirror));
+  lighting.toEnvironment.turn(to, to);
+  const x = octahedral(to.x, to.y, to.z);
+  const y = octahedral(to.z, to.y, to.x);
+  const level = levelOf(root(alpha));
+  const finer = f32x4.floor(level);
+  const coarser = shareOfCoarser(level, finer);
+  sampleLevels(lighting, toWhole(finer), x, y, quad.reflection);
+  sampleLevels(lighting, i32x4.add(toWhole(finer), i32x4.splat(1)), x, y, quad.sky);
+  quad.reflection.blend(quad.reflection, oneMinus(coarser), quad.sky, coarser);
+
+  lighting.toEnvironment.turn(quad.normal, to);
+  lighting.irradiance.sampleFour(octahedral(to.x, to.y, to.z), octahedral(to.z, to.y, to.x), quad.sky);
+  lighting.albedos.sampleFour(quad.nv, root(alpha), quad.albedos);
 }
 
-function turn(m: Matrix, from: Lanes, to: Lanes): void {
-  const x = from.x;
-  const y = from.y;
-  const z = from.z;
-  to.x = add(add(mul(x, first(m.x)), mul(y, first(m.y))), mul(z, first(m.z)));
-  to.y = add(add(mul(x, second(m.x)), mul(y, second(m.y))), mul(z, second(m.z)));
-  to.z = add(add(mul(x, third(m.x)), mul(y, third(m.y))), mul(z, third(m.z)));
+function levelOf(roughness: v128): v128 {
+  return atMost(mul(roughness, all(f32(ROUGHNESS_LEVELS - 1))), all(f32(ROUGHNESS_LEVELS) - 1.001));
+}
+
+/** The lobe widens with the square of the roughness, so the first step must start gently. */
+function shareOfCoarser(level: v128, finer: v128): v128 {
+  return choose(f32x4.eq(finer, all(0)), square(level), sub(level, finer));
+}
+
+function sampleLevels(lighting: Lighting, levels: v128, x: v128, y: v128, out: Lanes): void {
+  const offsets = i32x4.mul(levels, i32x4.splat(sizeOf<Grid>()));
+  const grids = lighting.reflections;
+  Grid.sampleLanes(gather(grids + offsetof<Grid>('size'), offsets), gather(grids + offsetof<Grid>('nodes'), offsets), x, y, out);
 }
 
 /** Stretches a reflection along the tangent, as KHR_materials_anisotropy suggests. */
@@ -65,14 +58,11 @@ function bentNormal(quad: Quad): Lanes {
   return bent;
 }
 
-/** The environment as a surface of some roughness reflects it. */
-export function prefiltered(lighting: Lighting, place: v128, roughness: v128): v128 {
-  const level = atMost(mul(roughness, all(f32(ROUGHNESS_LEVELS - 1))), all(f32(ROUGHNESS_LEVELS) - 1.001));
+/** For one point: the environment, as a surface of some roughness shows it. */
+export function prefilteredAt(lighting: Lighting, place: v128, roughness: v128): v128 {
+  const level = levelOf(roughness);
   const finer = f32x4.floor(level);
   const index = i32x4.extract_lane(toWhole(finer), 0);
-  const fraction = sub(level, finer);
   const sharper = at<Grid>(lighting.reflections, index).sample(place);
-  if (scalar(fraction) == 0) return sharper;
-  // The lobe widens with the square of the roughness, so the first step must start gently.
-  return mix(sharper, at<Grid>(lighting.reflections, index + 1).sample(place), index ? fraction : square(fraction));
+  return mix(sharper, at<Grid>(lighting.reflections, index + 1).sample(place), shareOfCoarser(level, finer));
 }

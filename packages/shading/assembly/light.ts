@@ -1,111 +1,67 @@
-// Lights four points: first a lane for each point, where directions count, and then a lane for each channel.
+// Puts the direct and the indirect light of one layer together, for four points.
 
-import { Camera } from './camera';
+import { Face } from './face';
 import { addDirectLight } from './light-direct';
-import { aimLookups, prefiltered } from './light-indirect';
+import { lookUpEnvironment } from './light-indirect';
 import { Lighting } from './lighting';
-import { sizeOf } from './memory';
-import { Quad, ShadingPoint } from './point';
-import {
-  add,
-  all,
-  atLeast,
-  atMost,
-  div,
-  first,
-  fourth,
-  greatestOfThree,
-  mix,
-  mul,
-  oneMinus,
-  saturate,
-  second,
-  square,
-  sub,
-  third,
-  withFourth,
-} from './vector';
+import { Quad } from './quad';
+import { Surface } from './surface';
+import { add, all, atLeast, atMost, div, mix, mul, oneMinus, saturate, square, sub } from './vector';
 
 /** Keeps the highlight of a perfect mirror within float32. */
 const MIN_ALPHA_SQUARED: f32 = 1e-6;
 
 const MIRROR_SHARPNESS: f32 = 2;
 
-/** Adds each point's light to its sum, and empties the quad. */
-export function lightQuad(lighting: Lighting, camera: Camera, quad: Quad): void {
-  for (let i = quad.count; i < 4; i++)
-    memory.copy(changetype<usize>(quad.point(i)), changetype<usize>(quad.point(0)), sizeOf<ShadingPoint>());
-  const position = quad.gather(quad.position, offsetof<ShadingPoint>('position'));
-  const normal = quad.gather(quad.normal, offsetof<ShadingPoint>('normal'));
-  quad.toEye.towards(camera.eye, position);
-  quad.nv = atMost(atLeast(normal.dot(quad.toEye), all(1e-3)), all(1));
-  quad.alphaSquared = atMost(atLeast(add(square(square(normal.w)), position.w), all(MIN_ALPHA_SQUARED)), all(1));
-  if (quad.hasSheen) quad.gather(quad.sheen, offsetof<ShadingPoint>('sheen'));
-  if (quad.hasAnisotropy) quad.bitangent.cross(normal, quad.gather(quad.tangent, offsetof<ShadingPoint>('tangent')));
+/** Fills in the quad's radiance. Returns the share of light that gets under the dielectric's reflection. */
+export function lightLayer(lighting: Lighting, surface: Surface, quad: Quad): v128 {
+  const roughness = quad.normal.w;
+  const variance = surface.numbers(offsetof<Face>('normalVariance'));
+  quad.nv = atMost(atLeast(quad.normal.dot(quad.toEye), all(1e-3)), all(1));
+  quad.alphaSquared = atMost(atLeast(add(square(square(roughness)), variance), all(MIN_ALPHA_SQUARED)), all(1));
+  addDirectLight(lighting, surface.position, quad);
+  lookUpEnvironment(lighting, quad);
 
-  addDirectLight(lighting, quad);
-  aimLookups(lighting, quad);
-  quad.diffuse.flip();
-  if (quad.hasHighlights) {
-    quad.highlightF0.flip();
-    quad.highlightF90.flip();
-  }
-  if (quad.hasSheen) quad.highlightSheen.flip();
+  // The probes know one wide lobe. A narrower one is more wholly blocked or open, and a rough one is shadowed as diffuse light is.
+  const sky = quad.sky;
+  const diffuseOcclusion = quad.diffuseOcclusion;
+  const skyShare = diffuseOcclusion.w;
+  const sharpness = atLeast(mul(oneMinus(roughness), all(MIRROR_SHARPNESS)), all(1));
+  const open = saturate(add(mul(sub(quad.specularOcclusion.w, all(0.5)), sharpness), all(0.5)));
+  const arriving = div(add(mul(sky.w, skyShare), add(quad.broadArriving, all(1e-9))), add(sky.w, add(quad.broadWhole, all(1e-9))));
+  const width = square(roughness);
+  const reflectionShare = mix(open, arriving, width);
+  const mirroredShare = mul(oneMinus(open), oneMinus(width));
 
-  for (let i = 0; i < quad.count; i++) {
-    const point = quad.point(i);
-    const light = mul(radianceOf(lighting, quad, i), point.weight);
-    v128.store(point.sum, add(v128.load(point.sum), v128.shuffle<f32>(light, point.weight, 0, 1, 2, 7)));
+  const albedos = quad.albedos;
+  const f90 = quad.f0.w;
+  const grazing = mul(f90, albedos.y);
+  const missing = oneMinus(add(albedos.x, albedos.y));
+  const underneath = sub(oneMinus(grazing), mul(quad.albedo.w, albedos.x));
+  for (let channel = 0; channel < 3; channel++) {
+    const bounced = diffuseOcclusion.row(channel);
+    const ambient = atLeast(add(mul(sky.row(channel), skyShare), bounced), all(0));
+    const nearby = add(mul(quad.specularOcclusion.row(channel), mirroredShare), mul(bounced, width));
+    const reflected = atLeast(add(mul(quad.reflection.row(channel), reflectionShare), nearby), all(0));
+    const f0 = quad.f0.row(channel);
+    let specular = mul(add(mul(f0, albedos.x), grazing), reflected);
+    if (quad.hasHighlights) specular = add(specular, add(mul(f0, quad.highlightF0.row(channel)), mul(f90, quad.highlightF90.row(channel))));
+    // What one scattering loses goes back into the lobe: Turquin, "Practical multiple scattering compensation", 2019.
+    specular = div(specular, oneMinus(mul(mix(f0, f90, all(1.0 / 21)), missing)));
+    quad.radiance.setRow(channel, add(specular, mul(quad.albedo.row(channel), add(mul(underneath, ambient), quad.diffuse.row(channel)))));
+    sky.setRow(channel, ambient);
   }
-  quad.count = 0;
-  quad.hasSheen = quad.hasAnisotropy = false;
+  if (quad.hasSheen) addSheen(lighting, quad);
+  return underneath;
 }
 
-function radianceOf(lighting: Lighting, quad: Quad, i: i32): v128 {
-  const point = quad.point(i);
-  const terms = quad.terms.row(i);
-  const places = quad.places.row(i);
-  const roughness = second(terms);
-
-  const sky = lighting.irradiance.sample(v128.shuffle<i64>(places, places, 1, 1));
-  const ambient = atLeast(add(mul(sky, fourth(point.diffuse)), point.diffuse), all(0));
-
-  // The rougher a reflection, the more it is shadowed as diffuse light is.
-  const arriving = add(mul(fourth(sky), fourth(point.diffuse)), add(third(terms), all(1e-9)));
-  const diffuseOcclusion = v128.shuffle<f32>(
-    point.diffuse,
-    div(arriving, add(fourth(sky), add(fourth(terms), all(1e-9)))),
-    0,
-    1,
-    2,
-    4,
-  );
-  // The probes know one wide lobe. A narrower one is more wholly blocked, or more wholly open.
-  const sharpness = atLeast(sub(all(MIRROR_SHARPNESS), mul(roughness, all(MIRROR_SHARPNESS))), all(1));
-  const open = saturate(add(mul(sub(fourth(point.specular), all(0.5)), sharpness), all(0.5)));
-  const occlusion = mix(withFourth(mul(point.specular, oneMinus(open)), open), diffuseOcclusion, square(roughness));
-  const reflectedLight = atLeast(
-    add(mul(prefiltered(lighting, places, roughness), fourth(occlusion)), occlusion),
-    all(0),
-  );
-
-  const albedos = lighting.albedos.sample(terms);
-  const f0 = point.f0;
-  const f90 = fourth(f0);
-  const grazing = mul(f90, second(albedos));
-  const single = add(mul(f0, first(albedos)), grazing);
-  // What one scattering loses goes back into the lobe: Turquin, "Practical multiple scattering compensation", 2019.
-  const lost = mul(mix(f0, f90, all(1.0 / 21)), oneMinus(add(first(albedos), second(albedos))));
-  let specular = mul(single, reflectedLight);
-  if (quad.hasHighlights)
-    specular = add(specular, add(mul(f0, quad.highlightF0.row(i)), mul(f90, quad.highlightF90.row(i))));
-  // The diffuse layer gets what the dielectric above it has not reflected.
-  const underneath = sub(oneMinus(grazing), mul(fourth(point.albedo), first(albedos)));
-  const diffuse = mul(point.albedo, add(mul(underneath, ambient), quad.diffuse.row(i)));
-  const radiance = add(div(specular, oneMinus(lost)), diffuse);
-  if (!quad.hasSheen) return radiance;
-
-  const sheenAlbedo = third(lighting.albedos.sample(v128.shuffle<f32>(terms, point.sheen, 0, 7, 0, 7)));
-  const sheen = mul(point.sheen, add(mul(ambient, sheenAlbedo), quad.highlightSheen.row(i)));
-  return add(mul(radiance, oneMinus(mul(greatestOfThree(point.sheen), sheenAlbedo))), sheen);
+/** By now the quad's sky is the ambient light that arrives. */
+function addSheen(lighting: Lighting, quad: Quad): void {
+  const sheen = quad.sheen;
+  lighting.albedos.sampleFour(quad.nv, sheen.w, quad.albedos);
+  const albedo = quad.albedos.z;
+  const light = quad.highlightSheen;
+  light.blend(light, all(1), quad.sky, albedo);
+  light.multiply(sheen);
+  quad.radiance.blend(quad.radiance, oneMinus(mul(sheen.greatest, albedo)), light, all(1));
 }

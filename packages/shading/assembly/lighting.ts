@@ -69,12 +69,10 @@ export class Lighting {
   lights: usize;
   lightCount: i32;
   keyLightCount: i32;
-  /** For each key light: how far its shadow may vary between neighbouring probes and still be interpolated, squared. */
-  shadowTolerance: v128;
   /** 1 for each broad key light. */
   broad: v128;
-  /** 1 for each broad key light that has no shadow map. It is dimmed as the rest of the sky is. */
-  unmapped: v128;
+  /** A bit for each broad key light that has no shadow map. It is dimmed as the rest of the sky is. */
+  unmapped: i32;
   /** Null without ambient occlusion. */
   sky: SkyMaps | null;
   bounce: Bounce | null;

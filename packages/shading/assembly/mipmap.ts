@@ -1,16 +1,15 @@
 // Williams, "Pyramidal parametrics", 1983. Colours are filtered in linear light.
 
+import { gather } from './memory';
 import { fromBytes, fromSrgb, toBytes, toSrgb } from './srgb';
 import { add, all, first, mul } from './vector';
 
 const MAX_LEVELS = 32;
 
-// Tables that follow the fields, with an entry for each level. Those of two neighbouring levels load as one vector.
+// Tables that follow the fields, with an entry for each level.
 /** Width and height, as f32. */
 const SIZES = 16;
-/** The bytes from one texel to the next, across and down. */
-const STRIDES = SIZES + 8 * MAX_LEVELS;
-const TEXELS = STRIDES + 8 * MAX_LEVELS;
+const TEXELS = SIZES + 8 * MAX_LEVELS;
 export const MIPMAP_BYTES = TEXELS + 8 * MAX_LEVELS;
 
 /** An image at its own size, then at half of it, and so on down to one texel. @shared */
@@ -28,7 +27,6 @@ export class Mipmap {
   setLevel(level: i32, width: i32, height: i32, texels: usize): void {
     this.lastLevel = level;
     v128.store64_lane(this.entry(level), f32x4(f32(width), f32(height), 0, 0), 0, SIZES);
-    v128.store64_lane(this.entry(level), i32x4(4, 4 * width, 0, 0), 0, STRIDES);
     store<usize>(this.entry(level), texels, TEXELS);
   }
 
@@ -37,14 +35,10 @@ export class Mipmap {
     return v128.load(this.entry(level), SIZES);
   }
 
+  /** For four levels: the bytes from the image's first texel to theirs. */
   @inline
-  stridesFrom(level: i32): v128 {
-    return v128.load(this.entry(level), STRIDES);
-  }
-
-  @inline
-  texelsFrom(level: i32): v128 {
-    return v128.load(this.entry(level), TEXELS);
+  offsetsOf(levels: v128): v128 {
+    return i32x4.sub(gather(this.entry(0) + TEXELS, i32x4.shl(levels, 3)), i32x4.splat(i32(this.texels(0))));
   }
 
   @inline

@@ -4,9 +4,8 @@ import { weighSides } from './bounce-grid';
 import { placeOf } from './grid';
 import { Light, Lighting } from './lighting';
 import { sizeOf } from './memory';
-import { Lanes } from './lanes';
 import { lampVisibility } from './shadow';
-import { SkyView } from './sky-maps';
+import { LOOK_BYTES, SkyView } from './sky-maps';
 import {
   add,
   all,
@@ -25,9 +24,9 @@ import {
 } from './vector';
 
 /** The bytes of scratch that these functions need. */
-export const SCRATCH_BYTES = 4 * i32(offsetof<Lanes>()) + 6 * 16 + 128;
-const SIDES = 4 * i32(offsetof<Lanes>());
+const SIDES = LOOK_BYTES;
 const SKY_VIEW = SIDES + 6 * 16;
+export const SCRATCH_BYTES = SKY_VIEW + 128;
 
 /** These vary slowly and do not depend on the material, so they can be interpolated. @shared */
 @unmanaged
@@ -39,17 +38,17 @@ export class Occlusion {
   /** The share of each key light that arrives. The fourth lane is ambient occlusion within a room. */
   shadows: v128;
 
-  @inline
-  clear(): void {
-    this.diffuse = this.specular = f32x4(0, 0, 0, 1);
-    this.shadows = all(1);
+  copy(other: Occlusion): void {
+    this.diffuse = other.diffuse;
+    this.specular = other.specular;
+    this.shadows = other.shadows;
   }
 }
 
-export function lookAtSky(lighting: Lighting, origin: v128, normal: v128, reflected: v128, scratch: usize): SkyView {
+export function lookAtSky(lighting: Lighting, origin: v128, normal: v128, scratch: usize): SkyView {
   const view = changetype<SkyView>(scratch + SKY_VIEW);
   const sky = lighting.sky;
-  if (sky) sky.look(origin, normal, reflected, scratch, view);
+  if (sky) sky.look(origin, normal, normal, true, scratch, view);
   return view;
 }
 
@@ -63,8 +62,9 @@ export function measureAmbient(
 ): void {
   const bounce = lighting.bounce;
   out.diffuse = out.specular = f32x4(0, 0, 0, 1);
-  if (!bounce) return;
-  const view = lookAtSky(lighting, origin, normal, reflected, scratch);
+  const sky = lighting.sky;
+  const view = changetype<SkyView>(scratch + SKY_VIEW);
+  if (!bounce || !sky || !sky.look(origin, normal, reflected, false, scratch, view)) return;
   const blocked = dot(add(view.blockedAhead, view.blockedBehind), all(1));
   if (!(scalar(blocked) > 1e-4)) return;
 

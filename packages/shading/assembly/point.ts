@@ -1,157 +1,48 @@
-import { Lanes } from './lanes';
-import { at, gather, sizeOf } from './memory';
-import { Occlusion } from './occlusion';
+// The geometry of a face at one place in the picture, for the work that is done one point at a time.
 
-/** One layer of a material at one place, ready to be lit. */
+import { Face, NORMALS, POSITIONS } from './face';
+import { add, all, atLeast, dot, first, mix, mul, root, saturate, scalar, second, sub, third, unit, withFourth } from './vector';
+
+/** The most that a ray's origin is lifted off a face, in shading space. */
+const MAX_LIFT: f32 = 0.012;
+
 @unmanaged
-export class ShadingPoint extends Occlusion {
-  /** With the variance of the normals within the pixel in the fourth lane. */
+export class SurfacePoint {
+  barycentrics: v128;
   position: v128;
-  /** With the roughness. */
+  /** Of unit length, on the side that is seen, and before any normal map. */
   normal: v128;
-  /** The diffuse colour, with the F0 of the dielectric above it. */
-  albedo: v128;
-  /** With F90. */
-  f0: v128;
-  /** How much of its light reaches the pixel. */
-  weight: v128;
-  /** With the sheen's roughness. */
-  sheen: v128;
-  /** The direction of anisotropy, with its strength. */
-  tangent: v128;
-  /** For the shadows of lamps. */
-  rayOrigin: v128;
-  planeNormal: v128;
-  /** The address of the vector that its light is added to. */
-  sum: usize;
-}
+  face: Face;
 
-const LANES = 16;
+  place(face: Face, x: f32, y: f32): SurfacePoint {
+    const barycentrics = (this.barycentrics = Face.barycentrics(face.weightsAt(x, y)));
+    this.position = face.interpolate(POSITIONS, barycentrics);
+    this.normal = unit(face.interpolate(NORMALS, barycentrics));
+    this.face = face;
+    return this;
+  }
 
-/** Four points that are lit together, a lane each. The points follow the fields, and then the `Lanes` named here. */
-@unmanaged
-export class Quad {
-  /** For each point: the cosine to the eye, and GGX's alpha squared. */
-  nv: v128;
-  alphaSquared: v128;
-  /** Luminance from the broad key lights: what arrives, and what would with no shadow. */
-  broadArriving: v128;
-  broadWhole: v128;
-  count: i32;
-  hasSheen: bool;
-  hasAnisotropy: bool;
-  hasHighlights: bool;
+  /** The plane that shadows are tested against: the smooth one, unless a file's normals are far from the face's own. */
+  get planeNormal(): v128 {
+    const flat = this.face.normal;
+    return unit(mix(flat, this.normal, saturate(mul(sub(dot(flat, this.normal), all(0.8)), all(10)))));
+  }
 
-  @inline
-  static bytes(): i32 {
-    return sizeOf<Quad>() + 4 * sizeOf<ShadingPoint>() + LANES * sizeOf<Lanes>();
+  /**
+   * Where rays leave from: the smooth surface that the face stands for, so that its neighbours cast no facets on it.
+   * Hanika, "Hacking the shadow terminator", 2021.
+   */
+  get rayOrigin(): v128 {
+    const barycentrics = this.barycentrics;
+    let lift = add(mul(this.liftTowards(0), first(barycentrics)), mul(this.liftTowards(1), second(barycentrics)));
+    lift = add(lift, mul(this.liftTowards(2), third(barycentrics)));
+    const length = scalar(root(dot(lift, lift)));
+    return withFourth(add(this.position, length > MAX_LIFT ? mul(lift, all(MAX_LIFT / length)) : lift), all(1));
   }
 
   @inline
-  point(index: i32): ShadingPoint {
-    return at<ShadingPoint>(changetype<usize>(this) + sizeOf<Quad>(), index);
-  }
-
-  /** Gathers one field of the points. */
-  @inline
-  gather(lanes: Lanes, field: usize): Lanes {
-    lanes.load(changetype<usize>(this.point(0)) + field, sizeOf<ShadingPoint>());
-    return lanes;
-  }
-
-  /** The fourth lane of one field of the points. */
-  @inline
-  fourths(field: usize): v128 {
-    const stride = sizeOf<ShadingPoint>();
-    return gather(changetype<usize>(this.point(0)) + field + 12, i32x4(0, stride, 2 * stride, 3 * stride));
-  }
-
-  @inline
-  private lanes(index: i32): Lanes {
-    return at<Lanes>(changetype<usize>(this.point(4)), index);
-  }
-
-  @inline
-  get position(): Lanes {
-    return this.lanes(0);
-  }
-
-  @inline
-  get normal(): Lanes {
-    return this.lanes(1);
-  }
-
-  @inline
-  get toEye(): Lanes {
-    return this.lanes(2);
-  }
-
-  @inline
-  get tangent(): Lanes {
-    return this.lanes(3);
-  }
-
-  @inline
-  get bitangent(): Lanes {
-    return this.lanes(4);
-  }
-
-  @inline
-  get sheen(): Lanes {
-    return this.lanes(5);
-  }
-
-  @inline
-  get shadows(): Lanes {
-    return this.lanes(6);
-  }
-
-  @inline
-  get toLight(): Lanes {
-    return this.lanes(7);
-  }
-
-  @inline
-  get half(): Lanes {
-    return this.lanes(8);
-  }
-
-  /** What the diffuse colour multiplies, from the lights. */
-  @inline
-  get diffuse(): Lanes {
-    return this.lanes(9);
-  }
-
-  /** Their highlights: what F0 multiplies, what F90 does, and what the sheen colour does. */
-  @inline
-  get highlightF0(): Lanes {
-    return this.lanes(10);
-  }
-
-  @inline
-  get highlightF90(): Lanes {
-    return this.lanes(11);
-  }
-
-  @inline
-  get highlightSheen(): Lanes {
-    return this.lanes(12);
-  }
-
-  @inline
-  get reflected(): Lanes {
-    return this.lanes(13);
-  }
-
-  /** On the octahedron: of the reflected direction, and of the normal. */
-  @inline
-  get places(): Lanes {
-    return this.lanes(14);
-  }
-
-  /** The cosine to the eye, the roughness, `broadArriving` and `broadWhole`. */
-  @inline
-  get terms(): Lanes {
-    return this.lanes(15);
+  private liftTowards(corner: i32): v128 {
+    const normal = this.face.corner(NORMALS, corner);
+    return mul(normal, atLeast(dot(sub(this.face.corner(POSITIONS, corner), this.position), normal), all(0)));
   }
 }

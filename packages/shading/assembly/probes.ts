@@ -6,26 +6,16 @@ import { Camera } from './camera';
 import { Lighting } from './lighting';
 import { at, pairs } from './memory';
 import { measureAmbient, measureShadows, Occlusion } from './occlusion';
+import { SurfacePoint } from './point';
 import { Surface } from './surface';
-import {
-  add,
-  all,
-  atLeast,
-  div,
-  first,
-  fourth,
-  mul,
-  oneMinus,
-  reflect,
-  saturate,
-  scalar,
-  second,
-  square,
-  sub,
-  sumOfFour,
-  third,
-  toWhole,
-} from './vector';
+import { add, all, atLeast, div, first, fourth, mul, oneMinus, reflect, scalar, second, square, sub, sumOfFour, third, toWhole } from './vector';
+
+export const NO_PROBE = -1;
+
+const MIN_WEIGHT: f32 = 0.001;
+
+/** How far a sun's shadow may vary between neighbouring probes, and still be interpolated. */
+const SHADOW_TOLERANCE: f32 = 0.015;
 
 /** Probes whose normals are further apart than this cosine tell nothing of each other. */
 const MIN_COSINE: f32 = 0.7;
@@ -78,15 +68,15 @@ export class Probes {
     return div(sub(f32x4(f32(column), f32(row), 0, 0), v128.shuffle<i64>(toLattice, toLattice, 1, 1)), toLattice);
   }
 
-  measure(lighting: Lighting, camera: Camera, surface: Surface, column: i32, row: i32, scratch: usize): void {
+  measure(lighting: Lighting, camera: Camera, point: SurfacePoint, column: i32, row: i32, scratch: usize): void {
     const index = this.indexOf(column, row);
     const out = at<Occlusion>(this.values, index);
-    const origin = surface.rayOrigin;
-    const normal = surface.planeNormal;
-    this.setVector(0, index, surface.position);
-    this.setVector(3, index, surface.normal);
+    const origin = point.rayOrigin;
+    const normal = point.planeNormal;
+    this.setVector(0, index, point.position);
+    this.setVector(3, index, point.normal);
     out.shadows = all(1);
-    measureAmbient(lighting, origin, normal, reflect(camera.towardsEye(origin), surface.normal), scratch, out);
+    measureAmbient(lighting, origin, normal, reflect(camera.towardsEye(origin), point.normal), scratch, out);
     measureShadows(lighting, origin, normal, out);
   }
 
@@ -110,58 +100,50 @@ export class Probes {
   }
 
   /**
-   * Returns −1 if no probe is like the point. Otherwise it fills in `out`, and returns a bit for each key light whose
-   * shadow changes too fast there to be interpolated.
+   * For one of the surface's points, at a place in the picture. Returns `NO_PROBE` if none is like it. Otherwise it fills in
+   * `out`, and returns a bit for each key light whose shadow changes too fast there to be interpolated.
    */
-  @inline
-  interpolate(lighting: Lighting, camera: Camera, surface: Surface, out: Occlusion): i32 {
+  interpolate(lighting: Lighting, surface: Surface, lane: i32, x: f32, y: f32, pixelSize: f32, out: Occlusion): i32 {
     const toLattice = this.toLattice;
-    const pixel = v128.load64_zero(changetype<usize>(surface), offsetof<Surface>('x'));
     // The border makes every place positive.
-    const place = add(mul(pixel, toLattice), add(v128.shuffle<i64>(toLattice, toLattice, 1, 1), all(1)));
+    const place = add(mul(f32x4.replace_lane(all(x), 1, y), toLattice), add(v128.shuffle<i64>(toLattice, toLattice, 1, 1), all(1)));
     const corner = f32x4.floor(place);
     const whole = toWhole(corner);
-    const index = i32x4.extract_lane(whole, 1) * this.stride + i32x4.extract_lane(whole, 0);
+    const stride = this.stride;
+    const index = i32x4.extract_lane(whole, 1) * stride + i32x4.extract_lane(whole, 0);
     const fraction = sub(place, corner);
     const both = v128.shuffle<f32>(oneMinus(fraction), fraction, 0, 4, 1, 5);
     const bilinear = mul(v128.shuffle<f32>(both, both, 0, 1, 0, 1), v128.shuffle<f32>(both, both, 2, 2, 3, 3));
 
-    const position = surface.position;
-    const normal = surface.normal;
-    const nx = this.corners(3, index);
-    const ny = this.corners(4, index);
-    const nz = this.corners(5, index);
-    const cosine = add(add(mul(nx, first(normal)), mul(ny, second(normal))), mul(nz, third(normal)));
-    // Along the mean of the two normals, two points of one sphere or plane are level.
-    const x = mul(sub(this.corners(0, index), first(position)), add(nx, first(normal)));
-    const y = mul(sub(this.corners(1, index), second(position)), add(ny, second(normal)));
-    const z = mul(sub(this.corners(2, index), third(position)), add(nz, third(normal)));
-    const step = div(mul(f32x4.abs(add(add(x, y), z)), first(toLattice)), mul(camera.pixelSizeAt(position), all(1.5)));
-    const likeness = mul(atLeast(sub(cosine, all(MIN_COSINE)), all(0)), saturate(oneMinus(step)));
-    let weights = mul(add(bilinear, all(0.01)), likeness);
+    // A lane for each probe. Along the mean of two normals, two points of one sphere or plane are level.
+    let cosine = all(0);
+    let step = all(0);
+    for (let axis = 0; axis < 3; axis++) {
+      const normal = surface.normal.splat(axis, lane);
+      const theirs = this.corners(3 + axis, index);
+      cosine = add(cosine, mul(theirs, normal));
+      step = add(step, mul(sub(this.corners(axis, index), surface.position.splat(axis, lane)), add(theirs, normal)));
+    }
+    const level = atLeast(oneMinus(mul(f32x4.abs(step), all(scalar(toLattice) / (1.5 * pixelSize)))), all(0));
+    let weights = mul(add(bilinear, all(0.01)), mul(atLeast(sub(cosine, all(MIN_COSINE)), all(0)), level));
     const sum = sumOfFour(weights);
-    if (!(scalar(sum) > 0.001)) return -1;
+    if (!(scalar(sum) > MIN_WEIGHT)) return NO_PROBE;
     weights = div(weights, sum);
 
     const a = at<Occlusion>(this.values, index);
-    const b = at<Occlusion>(this.values, index + 1);
-    const c = at<Occlusion>(this.values, index + this.stride);
-    const d = at<Occlusion>(this.values, index + this.stride + 1);
+    const b = at<Occlusion>(changetype<usize>(a), 1);
+    const c = at<Occlusion>(changetype<usize>(a), stride);
+    const d = at<Occlusion>(changetype<usize>(c), 1);
     out.diffuse = Probes.weigh(a.diffuse, b.diffuse, c.diffuse, d.diffuse, weights);
     out.specular = Probes.weigh(a.specular, b.specular, c.specular, d.specular, weights);
     const mean = (out.shadows = Probes.weigh(a.shadows, b.shadows, c.shadows, d.shadows, weights));
-    const variance = sub(
-      Probes.weigh(square(a.shadows), square(b.shadows), square(c.shadows), square(d.shadows), weights),
-      square(mean),
-    );
-    return i32x4.bitmask(f32x4.gt(variance, lighting.shadowTolerance));
+    if (!lighting.sharpShadows) return 0;
+    const squares = Probes.weigh(square(a.shadows), square(b.shadows), square(c.shadows), square(d.shadows), weights);
+    return i32x4.bitmask(f32x4.gt(sub(squares, square(mean)), all(SHADOW_TOLERANCE * SHADOW_TOLERANCE))) & lighting.sharpShadows;
   }
 
   @inline
   private static weigh(a: v128, b: v128, c: v128, d: v128, weights: v128): v128 {
-    return add(
-      add(mul(a, first(weights)), mul(b, second(weights))),
-      add(mul(c, third(weights)), mul(d, fourth(weights))),
-    );
+    return add(add(mul(a, first(weights)), mul(b, second(weights))), add(mul(c, third(weights)), mul(d, fourth(weights))));
   }
 }

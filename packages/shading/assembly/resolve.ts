@@ -1,9 +1,9 @@
 // From a pixel's sums to its colour over the background, four pixels at a time.
 
-import { SRGB_ENCODED, SRGB_STEPS } from '../src/layout';
 import { Film } from './band';
 import { Lanes } from './lanes';
 import { at, sizeOf } from './memory';
+import { encodeFour } from './srgb';
 import { clamp, neutral } from './tone-map';
 import {
   add,
@@ -38,7 +38,6 @@ const UNKNOWN_PAGE: f32 = 0.75;
 export function resolveRow(film: Film, workspace: Workspace, row: Sums, count: i32, out: usize): void {
   const color = at<Lanes>(workspace.scratch, 0);
   const other = at<Lanes>(workspace.scratch, 1);
-  const steps = at<Lanes>(workspace.scratch, 2);
   const tables = workspace.geometry.srgb;
   for (let column = 0; column < count; column += 4) {
     const sums = changetype<usize>(at<Sums>(changetype<usize>(row), column));
@@ -47,36 +46,28 @@ export function resolveRow(film: Film, workspace: Workspace, row: Sums, count: i
     if (film.isNeutral) neutral(color);
     clamp(color);
     color.scale(color.w);
-    other.load(sums + offsetof<Sums>('unlit'), sizeOf<Sums>());
-    color.set(add(color.x, other.x), add(color.y, other.y), add(color.z, other.z));
-    const wire = other.w;
+    let rest = all(0);
+    for (let i = 0; i < 4; i++) rest = v128.or(rest, v128.or(at<Sums>(sums, i).unlit, at<Sums>(sums, i).page));
+    const alpha = v128.any_true(rest) ? addRest(film, sums, color, other) : all(1);
 
-    other.load(sums + offsetof<Sums>('page'), sizeOf<Sums>());
-    const clear = atMost(atMost(other.x, other.y), other.z);
-    if (film.wireWidth) drawWire(color, wire, oneMinus(clear));
-    let alpha = all(1);
-    if (v128.any_true(v128.or(v128.or(other.x, other.y), other.z)))
-      alpha = layOnPage(film.background, color, other, clear);
-
-    const scale = all(f32(SRGB_STEPS));
-    steps.set(
-      toWhole(mul(saturate(color.x), scale)),
-      toWhole(mul(saturate(color.y), scale)),
-      toWhole(mul(saturate(color.z), scale)),
-    );
-    steps.w = toWhole(mul(alpha, all(255)));
-    for (let i = 0; i < min(4, count - column); i++) {
-      const lane = changetype<usize>(steps) + i * 4;
-      const opacity = load<u32>(lane, 48);
-      const red = u32(load<u8>(tables + load<u32>(lane), SRGB_ENCODED));
-      const green = u32(load<u8>(tables + load<u32>(lane, 16), SRGB_ENCODED));
-      const blue = u32(load<u8>(tables + load<u32>(lane, 32), SRGB_ENCODED));
-      store<u32>(
-        out + (column + i) * 4,
-        opacity ? red | (green << 8) | (blue << 16) | (opacity << 24) : film.backgroundBytes,
-      );
-    }
+    const opacity = toWhole(mul(alpha, all(255)));
+    const bytes = v128.or(v128.or(encodeFour(color.x, tables), i32x4.shl(encodeFour(color.y, tables), 8)), v128.or(i32x4.shl(encodeFour(color.z, tables), 16), i32x4.shl(opacity, 24)));
+    // The spare pixels of a short row may belong to another thread.
+    const to = column + 4 <= count ? out + column * 4 : workspace.scratch;
+    v128.store(to, choose(i32x4.eq(opacity, all(0)), i32x4.splat(film.backgroundBytes), bytes));
+    for (let i = column; column + 4 > count && i < count; i++) store<u32>(out + i * 4, load<u32>(to + (i - column) * 4));
   }
+}
+
+/** Adds what is unlit, the wireframe and the background. Leaves the colour straight, and returns its alpha. */
+function addRest(film: Film, sums: usize, color: Lanes, other: Lanes): v128 {
+  other.load(sums + offsetof<Sums>('unlit'), sizeOf<Sums>());
+  color.set(add(color.x, other.x), add(color.y, other.y), add(color.z, other.z));
+  const wire = other.w;
+  other.load(sums + offsetof<Sums>('page'), sizeOf<Sums>());
+  const clear = atMost(atMost(other.x, other.y), other.z);
+  if (film.wireWidth) drawWire(color, wire, oneMinus(clear));
+  return layOnPage(film.background, color, other, clear);
 }
 
 function drawWire(color: Lanes, wire: v128, covered: v128): void {
@@ -86,7 +77,6 @@ function drawWire(color: Lanes, wire: v128, covered: v128): void {
   color.set(mix(color.x, ink, share), mix(color.y, ink, share), mix(color.z, ink, share));
 }
 
-/** Leaves the colour straight, and returns its alpha. */
 function layOnPage(background: v128, color: Lanes, page: Lanes, clear: v128): v128 {
   const guess = mul(oneMinus(fourth(background)), all(UNKNOWN_PAGE));
   color.x = add(color.x, add(mul(page.x, first(background)), mul(sub(page.x, clear), guess)));

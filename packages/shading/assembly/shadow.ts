@@ -65,6 +65,11 @@ export class ShadowMap {
     }
   }
 
+  @inline
+  private offsetsOf(column: v128, row: v128): v128 {
+    return i32x4.shl(i32x4.add(i32x4.mul(toWhole(row), i32x4.splat(this.width)), toWhole(column)), 2);
+  }
+
   /** How blocked four places are, filtered bilinearly. `depth` is the receiver's there, and `slope` its change with a texel across and down. */
   @inline
   private blocked(x: v128, y: v128, depth: v128, slope: v128, ramp: v128): v128 {
@@ -72,7 +77,7 @@ export class ShadowMap {
     const down = atMost(atLeast(y, all(0)), all(f32(this.height) - 1.01));
     const column = f32x4.floor(across);
     const row = f32x4.floor(down);
-    const offsets = i32x4.shl(toWhole(add(mul(row, all(f32(this.width))), column)), 2);
+    const offsets = this.offsetsOf(column, row);
     const a = this.depths + i32x4.extract_lane(offsets, 0);
     const b = this.depths + i32x4.extract_lane(offsets, 1);
     const c = this.depths + i32x4.extract_lane(offsets, 2);
@@ -121,13 +126,14 @@ export class ShadowMap {
     return load<f32>(this.depths + index * 4) < f32x4.extract_lane(place, 2) - this.bias * this.texel ? 0 : 1;
   }
 
-  /** For a parallel map: whether one texel says that a point is in shadow. It errs at edges and where light grazes. */
-  @inline
-  seemsBlocked(position: v128, normal: v128): bool {
-    const place = this.toMap.point(add(position, mul(normal, all(1.5 * this.texel))));
-    const texel = toWhole(atMost(atLeast(place, all(0)), f32x4(f32(this.width - 1), f32(this.height - 1), 0, 0)));
-    const index = i32x4.extract_lane(texel, 1) * this.width + i32x4.extract_lane(texel, 0);
-    return load<f32>(this.depths + index * 4) < f32x4.extract_lane(place, 2);
+  /** For a parallel map: a mask of the points that one texel puts in shadow. It errs at edges and where light grazes. */
+  seemsBlocked(position: Lanes, normal: Lanes, scratch: Lanes): v128 {
+    scratch.blend(position, all(1), normal, all(1.5 * this.texel));
+    this.toMap.turn(scratch, scratch);
+    const origin = this.toMap.w;
+    const column = atMost(atLeast(f32x4.nearest(add(scratch.x, first(origin))), all(0)), all(f32(this.width - 1)));
+    const row = atMost(atLeast(f32x4.nearest(add(scratch.y, second(origin))), all(0)), all(f32(this.height - 1)));
+    return f32x4.lt(gather(this.depths, this.offsetsOf(column, row)), add(scratch.z, third(origin)));
   }
 
   /** For a parallel map: 1 where the light's centre is seen. */
@@ -190,7 +196,7 @@ export class ShadowMap {
       const row = f32x4.nearest(add(second(place), mul(taps.y, reach)));
       const across = atMost(atLeast(column, all(0)), all(f32(this.width - 1)));
       const down = atMost(atLeast(row, all(0)), all(f32(this.height - 1)));
-      const nearest = gather(this.depths, i32x4.shl(toWhole(add(mul(down, all(f32(this.width))), across)), 2));
+      const nearest = gather(this.depths, this.offsetsOf(across, down));
       const plane = add(mul(first(slope), sub(column, first(place))), mul(second(slope), sub(row, second(place))));
       const isAbove = saturate(mul(sub(add(third(place), plane), nearest), all(1 / (RAMP * this.texel))));
       const radius = mul(atLeast(sub(third(place), nearest), all(0)), all(perDepth));

@@ -50,6 +50,9 @@ const SIZE = SKY_SIZE_LANES;
 const AHEAD = 4;
 const BEHIND = 5;
 
+const SUMS_BYTES = 4 * 64;
+export const LOOK_BYTES = SUMS_BYTES + SKY_AXES * 8;
+
 /** What a point sees of the environment. */
 @unmanaged
 export class SkyView {
@@ -84,11 +87,7 @@ export class SkyMaps {
   }
 
   private set(axis: i32, which: i32, value: v128): void {
-    const lane = changetype<usize>(this.lanes(axis >> 2, which)) + (axis & 3) * 4;
-    v128.store32_lane(lane, value, 0);
-    v128.store32_lane(lane, value, 1, 16);
-    v128.store32_lane(lane, value, 2, 32);
-    v128.store32_lane(lane, value, 3, 48);
+    this.lanes(axis >> 2, which).setLane(axis & 3, value);
   }
 
   @inline
@@ -256,17 +255,30 @@ export class SkyMaps {
     return 1 - scalar(sumOfFour(sum)) / f32(SKY_AXES * 2);
   }
 
-  /** `sums` is four `Lanes` of scratch. */
-  look(origin: v128, normal: v128, reflected: v128, sums: usize, view: SkyView): void {
-    memory.fill(sums, 0, 4 * offsetof<Lanes>());
+  /** `scratch` is `LOOK_BYTES` long. Returns whether anything is in the way. If not, `view` is filled in only when `always` is set. */
+  look(origin: v128, normal: v128, reflected: v128, always: bool, scratch: usize, view: SkyView): bool {
+    let isBlocked = all(0);
+    for (let group = 0; group < SKY_AXES / 4; group++) {
+      const cosine = this.lanes(group, ALONG).dotAll(normal);
+      const blocked = this.blocked(group, origin, normal, cosine);
+      v128.store(scratch + group * 32, cosine, SUMS_BYTES);
+      v128.store(scratch + group * 32, blocked, SUMS_BYTES + 16);
+      isBlocked = v128.or(isBlocked, blocked);
+    }
+    if (always || v128.any_true(isBlocked)) this.sum(reflected, scratch, view);
+    return v128.any_true(isBlocked);
+  }
+
+  private sum(reflected: v128, sums: usize, view: SkyView): void {
+    for (let offset = 0; offset < SUMS_BYTES; offset += 16) v128.store(sums + offset, all(0));
     const open = at<Lanes>(sums, 0);
     const whole = at<Lanes>(sums, 1);
     const blockedEven = at<Lanes>(sums, 2);
     const blockedOdd = at<Lanes>(sums, 3);
     for (let group = 0; group < SKY_AXES / 4; group++) {
       const along = this.lanes(group, ALONG);
-      const cosine = along.dotAll(normal);
-      const blocked = this.blocked(group, origin, normal, cosine);
+      const cosine = v128.load(sums + group * 32, SUMS_BYTES);
+      const blocked = v128.load(sums + group * 32, SUMS_BYTES + 16);
       const weight = f32x4.abs(cosine);
       const lost = mul(weight, blocked);
       const kept = sub(weight, lost);

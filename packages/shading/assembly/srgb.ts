@@ -1,6 +1,7 @@
 // Conversions between RGBA bytes and vectors. `tables` is the address of what `srgbTables` in src/srgb.ts makes.
 
 import { SRGB_ENCODED, SRGB_STEPS } from '../src/layout';
+import { gather } from './memory';
 import { add, all, choose, exp2, logarithm, mul, saturate, sub, toWhole, withFourth } from './vector';
 
 export function fromBytes(address: usize): v128 {
@@ -31,13 +32,20 @@ export function toSrgb(color: v128, tables: usize): u32 {
   );
 }
 
-/** These two work on numbers from 0 to 1, and leave alpha as it is. */
+/** To numbers from 0 to 1. Alpha stays as it is. */
 export function encodeSrgb(color: v128): v128 {
   const curved = sub(mul(exp2(mul(logarithm(color), all(1 / 2.4))), all(1.055)), all(0.055));
   return withFourth(choose(f32x4.le(color, all(0.0031308)), mul(color, all(12.92)), curved), color);
 }
 
-export function decodeSrgb(color: v128): v128 {
-  const curved = exp2(mul(logarithm(mul(add(color, all(0.055)), all(1 / 1.055))), all(2.4)));
-  return withFourth(choose(f32x4.le(color, all(0.04045)), mul(color, all(1 / 12.92)), curved), color);
+/** For four numbers of any channel. */
+export function decodeSrgb(encoded: v128): v128 {
+  const curved = exp2(mul(logarithm(mul(add(encoded, all(0.055)), all(1 / 1.055))), all(2.4)));
+  return choose(f32x4.le(encoded, all(0.04045)), mul(encoded, all(1 / 12.92)), curved);
+}
+
+/** Four numbers, each to a byte at the low end of its lane. */
+export function encodeFour(light: v128, tables: usize): v128 {
+  const steps = toWhole(mul(saturate(light), all(f32(SRGB_STEPS))));
+  return v128.and(gather(tables + SRGB_ENCODED, steps), i32x4.splat(255));
 }

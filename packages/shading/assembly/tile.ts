@@ -3,12 +3,12 @@
 import { TILE_HEIGHT, TILE_WIDTH } from '../src/layout';
 import { Band } from './band';
 import { groundLight } from './ground';
-import { lightQuad } from './light';
+import { pairs, sizeOf } from './memory';
 import { resolveRow, storeRadiance } from './resolve';
-import { shade } from './shade';
-import { addFragments, placeAt, weightOf } from './transparency';
+import { enqueue, shade } from './shade';
+import { addFragments, weightOf } from './transparency';
 import { add, all, mul } from './vector';
-import { Sums, Workspace } from './workspace';
+import { QUEUES, Sums, Workspace } from './workspace';
 
 /** `left` and `top` count from the band's corner. */
 export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32): void {
@@ -24,13 +24,20 @@ export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32)
   workspace.tile++;
   const isCoarse =
     band.film.isCoarse && band.samples == 1 && !band.fragments && !band.mask && !band.film.wireWidth && !band.hasGround;
-  for (let row = 0; row < rows; row++) {
-    for (let column = 0, pixel = (top + row) * width + left; column < columns; column++, pixel++) {
-      if (isCoarse && twinOf(band, pixel, column, row, columns)) continue;
-      addPixel(band, workspace, workspace.sums(row * TILE_WIDTH + column), left + column, band.top + top + row, pixel);
+  // In squares of four pixels, which mostly see one face and lie between the same probes.
+  for (let upper = 0; upper < rows; upper += 2) {
+    for (let from = 0; from < columns; from += 2) {
+      const isWhole = !isCoarse && upper + 1 < rows && from + 1 < columns;
+      if (isWhole && addSquare(band, workspace, workspace.sums(upper * TILE_WIDTH + from), left + from, top + upper)) continue;
+      for (let row = upper; row < min(upper + 2, rows); row++) {
+        for (let column = from, pixel = (top + row) * width + left + from; column < min(from + 2, columns); column++, pixel++) {
+          if (isCoarse && twinOf(band, pixel, column, row, columns)) continue;
+          addPixel(band, workspace, workspace.sums(row * TILE_WIDTH + column), left + column, band.top + top + row, pixel);
+        }
+      }
     }
   }
-  if (workspace.quad.count) lightQuad(band.lighting, band.camera, workspace.quad);
+  for (let i = 0; i < QUEUES; i++) if (workspace.queue(i).count) shade(band, workspace, workspace.queue(i), false);
 
   for (let row = 0; row < rows; row++) {
     const pixel = (top + row) * width + left;
@@ -51,7 +58,7 @@ export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32)
 function isEmpty(band: Band, first: i32, columns: i32, rows: i32): bool {
   const fragments = band.fragments;
   for (let row = 0, pixel = first; row < rows; row++, pixel += band.camera.width) {
-    if (fragments && load<u32>(fragments.starts + pixel * 4) != load<u32>(fragments.starts + (pixel + columns) * 4))
+    if (fragments && fragments.holds(pixel, columns))
       return false;
     let ids = all(0);
     const start = band.ids + usize(pixel) * band.samples * 4;
@@ -80,6 +87,36 @@ function twinOf(band: Band, pixel: i32, column: i32, row: i32, columns: i32): i3
   return (column | 1) < columns && load<u32>(above + aside * 4) == id ? TILE_WIDTH - aside : 0;
 }
 
+/** Adds 2×2 pixels at once, if all their samples see one face or none. `row` counts from the band's first. */
+function addSquare(band: Band, workspace: Workspace, sums: Sums, column: i32, row: i32): bool {
+  const width = band.camera.width;
+  const pixel = row * width + column;
+  const pixelBytes = band.samples * 4;
+  const upper = band.ids + usize(pixel) * pixelBytes;
+  const lower = upper + width * pixelBytes;
+  const id = v128.load32_splat(upper);
+  let differences = band.samples == 1 ? v128.xor(pairs(upper, lower), id) : all(0);
+  for (let offset = 0; offset + 16 <= 2 * pixelBytes; offset += 16) {
+    differences = v128.or(differences, v128.or(v128.xor(v128.load(upper + offset), id), v128.xor(v128.load(lower + offset), id)));
+  }
+  const fragments = band.fragments;
+  if (v128.any_true(differences) || (fragments && (fragments.holds(pixel, 2) || fragments.holds(pixel + width, 2)))) return false;
+  if (band.hasGround && !load<u32>(upper)) return false;
+
+  const page = load<u32>(upper) ? all(0) : all(1);
+  const next = sizeOf<Sums>();
+  const first = changetype<usize>(sums);
+  changetype<Sums>(first).clear(page);
+  changetype<Sums>(first + next).clear(page);
+  changetype<Sums>(first + TILE_WIDTH * next).clear(page);
+  changetype<Sums>(first + (TILE_WIDTH + 1) * next).clear(page);
+  if (!load<u32>(upper)) return true;
+  const targets = i32x4.add(i32x4.splat(i32(first)), i32x4(0, next, TILE_WIDTH * next, (TILE_WIDTH + 1) * next));
+  workspace.single.setSquare(workspace.face(load<u32>(upper)), f32(column), f32(band.top + row), targets);
+  shade(band, workspace, workspace.single, false);
+  return true;
+}
+
 /** The samples of a pixel that see a face. */
 function samplesOf(ids: usize, count: i32, id: u32): i32 {
   const low = i32x4.bitmask(i32x4.eq(v128.load(ids), i32x4.splat(id)));
@@ -92,7 +129,7 @@ function addPixel(band: Band, workspace: Workspace, sums: Sums, column: i32, row
   const fragments = band.fragments;
   let waiting = (1 << count) - 1;
   let isVeiled = false;
-  if (fragments && load<u32>(fragments.starts + pixel * 4) != load<u32>(fragments.starts + pixel * 4, 4)) {
+  if (fragments && fragments.holds(pixel, 1)) {
     waiting = addFragments(band, fragments, workspace, sums, column, row, pixel);
     isVeiled = true;
   }
@@ -104,8 +141,7 @@ function addPixel(band: Band, workspace: Workspace, sums: Sums, column: i32, row
     waiting ^= samples;
     const weight = isVeiled ? weightOf(workspace, samples) : v128.load32_splat(band.centroids + samples * 16, 8);
     if (id) {
-      placeAt(band, workspace, workspace.face(id), column, row, samples);
-      shade(band, workspace, sums, weight, -1);
+      enqueue(band, workspace, workspace.face(id), band.across(column, samples), band.down(row, samples), weight, sums);
     } else {
       sums.page = add(
         sums.page,

@@ -4,11 +4,11 @@ import { MIN_BLURRING_ROUGHNESS } from '../src/layout';
 import { f0OfIor, schlick } from './brdf';
 import { Camera, Matrix } from './camera';
 import { Grid, placeOf } from './grid';
-import { prefiltered } from './light-indirect';
+import { prefilteredAt } from './light-indirect';
 import { Lighting } from './lighting';
 import { at } from './memory';
+import { SurfacePoint } from './point';
 import { Material } from './scene';
-import { Surface } from './surface';
 import {
   add,
   all,
@@ -133,9 +133,9 @@ export class Passage {
   transmittance: v128;
 
   /** The volume is taken to be a slab where the face is flat, and a ball where it curves as one of its thickness would. */
-  cross(camera: Camera, surface: Surface, normal: v128, toEye: v128, thickness: f32): void {
-    const material = surface.face.batch.material;
-    this.exit = surface.position;
+  cross(camera: Camera, point: SurfacePoint, normal: v128, toEye: v128, thickness: f32): void {
+    const material = point.face.batch.material;
+    this.exit = point.position;
     this.direction = f32x4.neg(toEye);
     this.transmittance = all(1);
     if (!(thickness > 0)) return;
@@ -143,7 +143,7 @@ export class Passage {
     const ior = max<f32>(material.ior, 1);
     const inside = refract(this.direction, normal, 1 / ior);
     const cosine = atLeast(f32x4.neg(dot(normal, inside)), all(0.1));
-    const roundness = saturate(all(0.5 * surface.face.curvature * thickness));
+    const roundness = saturate(all(0.5 * point.face.curvature * thickness));
     const length = mul(all(thickness), mix(div(all(1), cosine), cosine, roundness));
     const farNormal = unit(mix(normal, sub(f32x4.neg(normal), mul(inside, add(cosine, cosine))), roundness));
     this.exit = add(this.exit, mul(inside, length));
@@ -167,7 +167,7 @@ export class Passage {
     }
     // A ray that goes on nearly straight meets the page, as its neighbours do.
     const page = smoothstep(0.9, 0.995, f32x4.neg(dot(this.direction, toEye)));
-    const sky = prefiltered(lighting, placeOf(lighting.turned(this.direction)), all(roughness));
+    const sky = prefilteredAt(lighting, placeOf(lighting.turned(this.direction)), all(roughness));
     const rest = oneMinus(fourth(seen));
     return withFourth(add(seen, mul(sky, mul(rest, oneMinus(page)))), mul(rest, page));
   }

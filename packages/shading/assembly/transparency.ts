@@ -5,18 +5,12 @@ import { MIN_BLURRING_ROUGHNESS } from '../src/layout';
 import { Band, Fragments } from './band';
 import { Face } from './face';
 import { alphaOf } from './material';
-import { shade } from './shade';
+import { enqueue, shade } from './shade';
 import { add, all, fourth, greatestOfThree, mul, scalar, withFourth } from './vector';
 import { Sums, Workspace } from './workspace';
 
 /** Less than this changes no byte. */
 const NEGLIGIBLE: f32 = 1e-4;
-
-/** Places the workspace's surface in the middle of some samples, which lies inside the face as the pixel's centre may not. */
-export function placeAt(band: Band, workspace: Workspace, face: Face, column: i32, row: i32, samples: i32): void {
-  const centroid = band.centroids + samples * 16;
-  workspace.surface.place(face, f32(column) + load<f32>(centroid), f32(row) + load<f32>(centroid, 4));
-}
 
 /** How much of the pixel's light comes from what lies next behind some samples. */
 export function weightOf(workspace: Workspace, samples: i32): v128 {
@@ -55,19 +49,30 @@ export function addFragments(
     if (material.alphaCutoff) samples = uncut(band, workspace, face, column, row, samples);
     if (!samples) continue;
 
-    placeAt(band, workspace, face, column, row, samples);
-    const alpha = material.blends ? alphaOf(workspace.surface) : f32(1);
+    const x = band.across(column, samples);
+    const y = band.down(row, samples);
+    const alpha = material.blends ? alphaAt(workspace, face, x, y) : f32(1);
     if (!alpha) continue;
-    const normal = shade(band, workspace, sums, mul(weightOf(workspace, samples), all(alpha)), i - start);
-
+    const weight = mul(weightOf(workspace, samples), all(alpha));
     let passing = all(1 - alpha);
-    const transmitted = workspace.layers.transmitted;
-    if (material.transmission && !face.batch.isUnlit && scalar(greatestOfThree(transmitted)) > 0) {
+    let transmitted = all(0);
+    if (material.transmission && !face.batch.isUnlit) {
+      // What lies behind depends on this one's material, so it cannot wait.
+      workspace.single.addWeighted(face, x, y, weight, changetype<usize>(sums));
+      shade(band, workspace, workspace.single, true);
+      transmitted = workspace.quad.transmitted.lane(0);
+    } else {
+      enqueue(band, workspace, face, x, y, weight, sums);
+    }
+
+    if (scalar(greatestOfThree(transmitted)) > 0) {
+      const point = workspace.point.place(face, x, y);
+      const normal = workspace.quad.baseNormal.lane(0);
       const passage = workspace.passage;
-      const toEye = band.camera.towardsEye(workspace.surface.position);
+      const toEye = band.camera.towardsEye(point.position);
       const backdrop = band.backdrop;
       const roughness = scalar(fourth(normal)) * min<f32>(max<f32>(2 * material.ior - 2, 0), 1);
-      passage.cross(band.camera, workspace.surface, normal, toEye, scalar(fourth(transmitted)));
+      passage.cross(band.camera, point, normal, toEye, scalar(fourth(transmitted)));
       passing = withFourth(add(passing, mul(mul(transmitted, passage.transmittance), all(alpha))), passing);
       if (isVolume) inside |= samples;
       if (backdrop && samples & ~diverted && (isVolume || roughness > MIN_BLURRING_ROUGHNESS)) {
@@ -91,32 +96,28 @@ export function addFragments(
   return open & ~diverted;
 }
 
+function alphaAt(workspace: Workspace, face: Face, x: f32, y: f32): f32 {
+  const batch = face.batch;
+  if (!batch.alphas && !batch.material.colorMap && batch.material.blends) return min<f32>(max<f32>(f32x4.extract_lane(batch.color, 3), 0), 1);
+  workspace.single.add(face, x, y);
+  return scalar(alphaOf(workspace.single));
+}
+
 /** A cut-out is tested at each sample, so that the edges of its holes are smooth. */
 function uncut(band: Band, workspace: Workspace, face: Face, column: i32, row: i32, samples: i32): i32 {
-  let kept = samples;
-  for (let rest = samples; rest; rest &= rest - 1) {
-    placeAt(band, workspace, face, column, row, rest & -rest);
-    if (!alphaOf(workspace.surface)) kept ^= rest & -rest;
+  let kept = 0;
+  for (let from = 0; from < band.samples; from += 4) {
+    for (let i = from; i < min(from + 4, band.samples); i++) workspace.single.add(face, band.across(column, 1 << i), band.down(row, 1 << i));
+    kept |= i32x4.bitmask(f32x4.gt(alphaOf(workspace.single), all(0))) << from;
   }
-  return kept;
+  return kept & samples;
 }
 
 /** For one sample a pixel: the index of the first fragment whose alpha is `solidFrom` or more, or −1. */
-export function firstSolid(
-  fragments: Fragments,
-  workspace: Workspace,
-  column: i32,
-  row: i32,
-  pixel: i32,
-  solidFrom: f32,
-): i32 {
-  for (
-    let i = load<i32>(fragments.starts + pixel * 4), end = load<i32>(fragments.starts + pixel * 4, 4);
-    i < end;
-    i++
-  ) {
-    workspace.surface.place(workspace.face(load<u32>(fragments.ids + i * 4)), f32(column) + 0.5, f32(row) + 0.5);
-    if (alphaOf(workspace.surface) >= solidFrom) return i;
+export function firstSolid(fragments: Fragments, workspace: Workspace, column: i32, row: i32, pixel: i32, solidFrom: f32): i32 {
+  for (let i = load<i32>(fragments.starts + pixel * 4), end = load<i32>(fragments.starts + pixel * 4, 4); i < end; i++) {
+    const face = workspace.face(load<u32>(fragments.ids + i * 4));
+    if (alphaAt(workspace, face, f32(column) + 0.5, f32(row) + 0.5) >= solidFrom) return i;
   }
   return -1;
 }

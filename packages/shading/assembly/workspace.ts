@@ -1,11 +1,11 @@
 import { TILE_HEIGHT, TILE_WIDTH } from '../src/layout';
 import { Camera } from './camera';
 import { Face, FACE_BYTES } from './face';
-import { Layers } from './material';
 import { at, sizeOf } from './memory';
 import { Occlusion, SCRATCH_BYTES } from './occlusion';
 import { Placement } from './placement';
-import { Quad } from './point';
+import { SurfacePoint } from './point';
+import { Quad } from './quad';
 import { Geometry } from './scene';
 import { setUp } from './setup';
 import { Surface } from './surface';
@@ -15,8 +15,11 @@ import { all } from './vector';
 /** About the faces that a tile meets. */
 const CACHED_FACE_BITS = 9;
 
-/** One for each 4×4 pixels of a tile, for each of four layers. */
-const MEMOS = (TILE_WIDTH * TILE_HEIGHT) / 4;
+export const QUEUES = 4;
+
+/** For each 4×4 pixels of a tile. */
+export const MEMOS_IN_A_BLOCK = 4;
+const MEMOS = ((TILE_WIDTH * TILE_HEIGHT) / 16) * MEMOS_IN_A_BLOCK;
 
 /** What a pixel has gathered, in linear light. */
 @unmanaged
@@ -41,7 +44,7 @@ export class Sums {
   }
 }
 
-/** Ambient occlusion that was measured between the probes, for the points around it. */
+/** Occlusion that was measured between the probes, for the points around it. */
 @unmanaged
 export class Memo extends Occlusion {
   position: v128;
@@ -67,24 +70,31 @@ export class Workspace {
     return changetype<Placement>(changetype<usize>(this) + sizeOf<Workspace>());
   }
 
+  /** For points that are shaded at once. */
   @inline
-  get surface(): Surface {
+  get single(): Surface {
     return changetype<Surface>(changetype<usize>(this.placement) + Placement.bytes());
+  }
+
+  /** For points that wait until there are four of one batch. */
+  @inline
+  queue(index: i32): Surface {
+    return changetype<Surface>(changetype<usize>(this.single) + (index + 1) * Surface.bytes());
   }
 
   @inline
   get quad(): Quad {
-    return changetype<Quad>(changetype<usize>(this.surface) + Surface.bytes());
+    return changetype<Quad>(this.queue(QUEUES));
   }
 
   @inline
-  get layers(): Layers {
-    return changetype<Layers>(changetype<usize>(this.quad) + Quad.bytes());
+  get point(): SurfacePoint {
+    return changetype<SurfacePoint>(changetype<usize>(this.quad) + Quad.bytes());
   }
 
   @inline
   get passage(): Passage {
-    return changetype<Passage>(changetype<usize>(this.layers) + sizeOf<Layers>());
+    return changetype<Passage>(changetype<usize>(this.point) + sizeOf<SurfacePoint>());
   }
 
   @inline
@@ -92,9 +102,15 @@ export class Workspace {
     return changetype<Occlusion>(changetype<usize>(this.passage) + sizeOf<Passage>());
   }
 
+  /** An `Occlusion` for each of four points. */
+  @inline
+  get found(): usize {
+    return changetype<usize>(this.occlusion) + sizeOf<Occlusion>();
+  }
+
   @inline
   get scratch(): usize {
-    return changetype<usize>(this.occlusion) + sizeOf<Occlusion>();
+    return this.found + 4 * sizeOf<Occlusion>();
   }
 
   /** A vector for each of eight samples: how much light still gets from the next surface to the eye. */
@@ -130,8 +146,15 @@ export class Workspace {
 
   @inline
   face(id: u32): Face {
-    const face = this.slot((id * 0x9e3779b1) >>> (32 - CACHED_FACE_BITS));
-    if (face.id != id) setUp(this.geometry, this.camera, this.placement, face, id);
-    return face;
+    const index = (id * 0x9e3779b1) >>> (32 - CACHED_FACE_BITS);
+    return this.slot(index).id == id ? this.slot(index) : this.setUpFrom(index, id);
+  }
+
+  /** A face that points are waiting on keeps its slot. */
+  private setUpFrom(first: u32, id: u32): Face {
+    let index = first;
+    while (this.slot(index).pins && this.slot(index).id != id) index = (index + 1) & ((1 << CACHED_FACE_BITS) - 1);
+    if (this.slot(index).id != id) setUp(this.geometry, this.camera, this.placement, this.slot(index), id);
+    return this.slot(index);
   }
 }

@@ -1,6 +1,6 @@
 export { colorIds, objectIds } from './ids';
 export type { Image, Rgba } from './image';
-export type { Environment } from './environment/prefilter';
+export type { Environment } from './environment/environment';
 export type { Style, ToneMap } from './options';
 export type { ShadingMode } from './scene/looks';
 export { colorDepth, colorNormals, controlNetDepth, controlNetNormals } from './map-images';

@@ -13,6 +13,9 @@ export const SRGB_STEPS = 8192;
 /** An environment is prefiltered for so many roughnesses, evenly from 0 to 1. */
 export const ROUGHNESS_LEVELS = 8;
 
+/** The table of albedos has so many spaces between nodes a side. */
+export const ALBEDO_SIZE = 16;
+
 /** The lights that are taken out of an environment. Their shadows share a vector. */
 export const MAX_KEY_LIGHTS = 3;
 

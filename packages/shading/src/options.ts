@@ -1,6 +1,6 @@
 import { ZbError } from '@zb/geometry';
 import { checkChoice, isFiniteList } from '@zb/geometry/internal';
-import type { Environment } from './environment/prefilter';
+import type { Environment } from './environment/environment';
 import type { Rgba } from './image';
 import { SHADING_MODES, type ShadingMode } from './scene/looks';
 import type { Look } from './scene/stored-scene';

@@ -1,20 +1,13 @@
 // How much of an even environment each lobe reflects, by the cosine to the eye and the roughness.
 
-import { MIN_SHEEN_ALPHA } from '../layout';
+import { ALBEDO_SIZE, MIN_SHEEN_ALPHA } from '../layout';
 
-/** Spaces between nodes, a side. */
-export const ALBEDO_SIZE = 16;
+const SAMPLES = 1024;
+const SHEEN_STEPS = 48;
 
-const SAMPLES = 64;
-const SHEEN_STEPS = 16;
-
-let table: Float32Array | undefined;
-let sheenTable: Float32Array | undefined;
-
-/** A grid of vectors: what F0 multiplies, what F90 does, and, if asked for, the albedo of sheen. */
-export function albedoTable(withSheen: boolean): Float32Array {
-  table ??= tabulated(new Float32Array(4 * (ALBEDO_SIZE + 2) ** 2), 0, ggxAlbedo);
-  return withSheen ? (sheenTable ??= tabulated(table.slice(), 2, sheenAlbedo)) : table;
+/** A grid of vectors: what F0 multiplies, what F90 does, and the albedo of sheen. */
+export function albedoTable(): Float32Array {
+  return tabulated(tabulated(new Float32Array(4 * (ALBEDO_SIZE + 2) ** 2), 0, ggxAlbedo), 2, sheenAlbedo);
 }
 
 function tabulated(nodes: Float32Array, lane: number, albedo: (nv: number, alpha: number) => number[]): Float32Array {
@@ -29,7 +22,7 @@ function tabulated(nodes: Float32Array, lane: number, albedo: (nv: number, alpha
   return nodes;
 }
 
-const TURNS = /* @__PURE__ */ Float64Array.from({ length: 2 * SAMPLES }, (_, i) =>
+const TURNS = Float64Array.from({ length: 2 * SAMPLES }, (_, i) =>
   (i % 2 ? Math.sin : Math.cos)((i >> 1) * Math.PI * (3 - Math.sqrt(5))),
 );
 

@@ -2,12 +2,9 @@ import type { EnvironmentMap } from '@zb/geometry';
 import { Arena } from '@zb/runtime';
 import { Grid, Sphere } from '../generated/structs';
 import type { Kernel } from '../kernel';
-import { MAX_KEY_LIGHTS, ROUGHNESS_LEVELS } from '../layout';
+import { ROUGHNESS_LEVELS } from '../layout';
 import { storeStructs, writeStruct, type Values } from '../structs';
 import { splitEnvironment, type KeyLight } from './key-lights';
-import { studio } from './studio';
-
-export type Environment = 'studio' | 'none' | EnvironmentMap;
 
 /** An environment, ready to light any scene on any device. */
 export interface PrefilteredEnvironment {
@@ -23,31 +20,16 @@ const SMOOTH_SIZE = 16;
 const MAX_TREE_SIZE = 256;
 const QUARTERS_BYTES = 128;
 
-const BLACK: EnvironmentMap = { width: 1, height: 1, data: /* @__PURE__ */ new Float32Array(3) };
-let studioMap: EnvironmentMap | undefined;
-
-const prefiltered = /* @__PURE__ */ new WeakMap<EnvironmentMap, PrefilteredEnvironment>();
-
-/** The work is done once for each environment, which must stay as it is from then on. */
-export async function prefilter(
-  kernel: Kernel,
-  environment: Environment,
-  signal?: AbortSignal,
-): Promise<PrefilteredEnvironment> {
-  const map = environment === 'studio' ? (studioMap ??= studio()) : environment === 'none' ? BLACK : environment;
+export async function prefilter(kernel: Kernel, map: EnvironmentMap, maxLights: number, signal?: AbortSignal): Promise<PrefilteredEnvironment> {
   const arena = new Arena(kernel.device.heap);
   try {
-    // A product shot has one shadow.
-    const result =
-      prefiltered.get(map) ?? (await blur(kernel, arena, map, environment === 'studio' ? 1 : MAX_KEY_LIGHTS, signal));
-    prefiltered.set(map, result);
-    return result;
+    return await blur(kernel, arena, map, maxLights, signal);
   } finally {
     arena.free();
   }
 }
 
-const gridBytes = (size: number): number => 16 * (size + 2) ** 2;
+export const gridBytes = (size: number): number => 16 * (size + 2) ** 2;
 
 /** The structs for grids of these sizes that lie end to end. */
 export function gridsAt(address: number, sizes: readonly number[]): Values<typeof Grid>[] {

@@ -18,7 +18,8 @@ import {
   type Mat4,
   type Vec3,
 } from '@zb/math';
-import { prefilter, type PrefilteredEnvironment } from '../environment/prefilter';
+import { prefiltered } from '../environment/environment';
+import type { PrefilteredEnvironment } from '../environment/prefilter';
 import type { Style } from '../options';
 import type { StoredScene } from '../scene/stored-scene';
 
@@ -57,7 +58,7 @@ export async function lightingOf(
   signal?: AbortSignal,
 ): Promise<Lighting> {
   const { environment: given = 'studio', environmentRotation = 0, studio = 'camera' } = style;
-  const environment = await prefilter(kernel, given, signal);
+  const environment = await prefiltered(kernel, given, signal);
   let frame = transpose(quatToMatrix(quatBetween(scene.up ?? [0, 1, 0], [0, 1, 0])));
   if (given === 'studio')
     frame =

@@ -8,15 +8,15 @@ import { storeStructs, writeStruct, type Values } from '../structs';
 import type { StoredLighting } from './store-lighting';
 
 /** The lattice has about this many probes a side, in a picture that is large enough. */
-const SIDE = 256;
-const MIN_STEP = 2;
+const SIDE = 180;
 
 /** The light is let into a room as the share of the sky that the eye sees, or that what it looks at sees, falls between these. */
 const EYE_OPENNESS = [0.15, 0.45];
 const VIEW_OPENNESS = [0.03, 0.15];
 
+/** Even, so that 2×2 pixels lie between the same probes. */
 export function probeStep({ width, height }: View): number {
-  return Math.max(Math.round(Math.sqrt(width * height) / SIDE), MIN_STEP);
+  return 2 * Math.max(Math.round(Math.sqrt(width * height) / SIDE / 2), 1);
 }
 
 /** Face ids on a lattice over the picture. */

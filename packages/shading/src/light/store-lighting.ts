@@ -1,18 +1,15 @@
 import { scaleVector, subtract, transformPoint, transpose } from '@zb/math';
 import type { Arena } from '@zb/runtime';
-import { ALBEDO_SIZE, albedoTable } from '../environment/albedos';
 import { gridsAt } from '../environment/prefilter';
 import * as structs from '../generated/structs';
-import { BOUNCE_CELLS, ROUGHNESS_LEVELS, SURFELS_IN_A_PIECE } from '../layout';
+import { albedoNodes } from '../generated/tables';
+import { ALBEDO_SIZE, BOUNCE_CELLS, ROUGHNESS_LEVELS, SURFELS_IN_A_PIECE } from '../layout';
 import type { StoredScene } from '../scene/stored-scene';
 import type { ShadingSpace } from '../space';
 import { storeMatrix, storeStructs, writeStruct, type Values } from '../structs';
 import type { Lighting, LightSource } from './lighting';
 import type { StoredShadow } from './shadow-maps';
 import type { Sky } from './sky';
-
-/** How far a sun's shadow may vary between neighbouring probes, and still be interpolated. */
-const SHADOW_TOLERANCE = 0.015;
 
 /** The lighting of one frame, in the kernel. */
 export interface StoredLighting {
@@ -43,19 +40,20 @@ export function storeLighting(
     reflections: grids,
     irradiance: grids + ROUGHNESS_LEVELS * structs.Grid.bytes,
     cones: grids + (ROUGHNESS_LEVELS + 1) * structs.Grid.bytes,
-    albedos: storeStructs(arena, structs.Grid, ...gridsAt(stored.retain(albedoTable(stored.hasSheen)), [ALBEDO_SIZE])),
+    albedos: storeStructs(arena, structs.Grid, ...gridsAt(stored.retain(albedoNodes), [ALBEDO_SIZE])),
     lights: storeStructs(arena, structs.Light, ...lights.map((light, i) => lightFields(light, space, shadows[i]))),
     lightCount: lights.length,
     keyLightCount: keyLights.length,
-    shadowTolerance: [0, 1, 2, 3].map((i) => (keyLights[i]?.isBroad === false ? SHADOW_TOLERANCE ** 2 : 1)),
     broad: keyLights.map(({ isBroad }) => Number(isBroad)),
-    unmapped: keyLights.map(({ isBroad }, i) => Number(Boolean(isBroad) && !shadows[i])),
-    sharpShadows: keyLights.reduce((bits, { isBroad }, i) => bits | (Number(!isBroad && Boolean(shadows[i])) << i), 0),
+    unmapped: bitsOf(keyLights.map(({ isBroad }, i) => isBroad && !shadows[i])),
+    sharpShadows: bitsOf(keyLights.map(({ isBroad }, i) => !isBroad && shadows[i])),
     hasLampShadows: shadows.slice(keyLights.length).some(Boolean),
     sky: sky?.maps,
   });
   return { address, sky, isOccluded: Boolean(sky) || shadows.slice(0, keyLights.length).some(Boolean) };
 }
+
+const bitsOf = (flags: readonly unknown[]): number => flags.reduce<number>((bits, flag, i) => (flag ? bits | (1 << i) : bits), 0);
 
 function lightFields(
   light: LightSource,

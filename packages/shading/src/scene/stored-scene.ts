@@ -26,9 +26,8 @@ const NO_MATERIAL: Material = {};
 export class StoredScene {
   readonly kernel: Kernel;
   readonly faces: FaceIndex;
-  /** Whether any surface takes light, and whether any has sheen. */
+  /** Whether any surface takes light. */
   isLit = false;
-  hasSheen = false;
   private readonly materials: MaterialStore;
   private readonly transforms: number;
   private readonly retained = new Map<ArrayBufferView, number>();
@@ -148,7 +147,6 @@ export class StoredScene {
     if (!this.retained.has(indices) && onlyCounts(indices)) this.retained.set(indices, 0);
     const isUnlit = look.unlit === true || isBare;
     if (mesh !== PLANE_MESH) this.isLit ||= !isUnlit;
-    this.hasSheen ||= look.sheenColor !== undefined;
     const isMapped = needsTangents || Object.keys(look).some((name) => name.endsWith('Map'));
 
     return storeStructs(arena, Batch, {
