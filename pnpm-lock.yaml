@@ -676,6 +676,9 @@ importers:
         specifier: workspace:^
         version: link:../stencil
     devDependencies:
+      '@zb/io':
+        specifier: workspace:^
+        version: link:../io
       '@zb/raycast':
         specifier: workspace:^
         version: link:../raycast

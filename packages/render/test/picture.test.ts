@@ -288,7 +288,7 @@ test('a renderer gives each frame as `render` does, also when calls overlap, unt
 });
 
 test('glass changes no occlusion behind it, on whichever side of a half its alpha is', async () => {
-  const corner = [{ mesh: sheet(14) }, { mesh: box([6, 6, 3]) }];
+  const corner = [{ mesh: sheet(14) }, { mesh: box([6, 6, 10]) }];
   const [bare, veiled] = await Promise.all(
     [[], [{ mesh: sheet(14, 9), material: paint(BLUE, 0.75) }]].map((glass) => draw([...corner, ...glass])),
   );

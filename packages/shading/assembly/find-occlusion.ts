@@ -34,12 +34,28 @@ export function findOcclusion(band: Band, workspace: Workspace, surface: Surface
   // Four bits for each key light: the points whose shadow must be measured.
   let unknown = 0;
   const isShared = surface.isSquare && scalar(probes.toLattice) < MAX_SHARED_SCALE;
-  for (let lane = 0; lane < (isShared ? 1 : surface.count); lane++) {
+  for (let lane = 0, count = isShared ? 1 : surface.count; lane < count; lane++) {
     const found = at<Occlusion>(workspace.found, lane);
     const offset: f32 = isShared ? 0.5 : 0;
-    let lights = probes.interpolate(lighting, surface, lane, surface.across(lane) + offset, surface.down(lane) + offset, scalar(quad.weights.splat(0, lane)), found);
+    let lights = probes.interpolate(
+      lighting,
+      surface,
+      lane,
+      surface.across(lane) + offset,
+      surface.down(lane) + offset,
+      scalar(quad.weights.splat(0, lane)),
+      found,
+    );
     if (lights == NO_PROBE) {
-      found.copy(recall(band, workspace, placed(workspace, surface, lane), i32(surface.across(lane)), i32(surface.down(lane)) - band.top));
+      found.copy(
+        recall(
+          band,
+          workspace,
+          placed(workspace, surface, lane),
+          i32(surface.across(lane)),
+          i32(surface.down(lane)) - band.top,
+        ),
+      );
       lights = lighting.sharpShadows;
     }
     for (; lights; lights &= lights - 1) unknown |= (isShared ? 15 : 1 << lane) << (4 * ctz(lights));
@@ -70,10 +86,20 @@ function measureSharpShadows(lighting: Lighting, workspace: Workspace, surface: 
     const index = ctz(rest);
     const light = lighting.light(index);
     // The shadow of a wire can fall between the probes.
-    const agrees = v128.xor(light.shadowMap.seemsBlocked(surface.position, surface.normal, quad.weights), f32x4.gt(quad.shadows.row(index), all(0.5)));
-    for (let lanes = (~i32x4.bitmask(agrees) | (unknown >> (4 * index))) & ((1 << surface.count) - 1); lanes; lanes &= lanes - 1) {
+    const agrees = v128.xor(
+      light.shadowMap.seemsBlocked(surface.position, surface.normal, quad.weights),
+      f32x4.gt(quad.shadows.row(index), all(0.5)),
+    );
+    for (
+      let lanes = (~i32x4.bitmask(agrees) | (unknown >> (4 * index))) & ((1 << surface.count) - 1);
+      lanes;
+      lanes &= lanes - 1
+    ) {
       const point = placed(workspace, surface, ctz(lanes));
-      store<f32>(changetype<usize>(quad.shadows) + index * 16 + ctz(lanes) * 4, shadowOf(light, point.rayOrigin, point.planeNormal));
+      store<f32>(
+        changetype<usize>(quad.shadows) + index * 16 + ctz(lanes) * 4,
+        shadowOf(light, point.rayOrigin, point.planeNormal),
+      );
     }
   }
 }
@@ -97,9 +123,21 @@ function recall(band: Band, workspace: Workspace, point: SurfacePoint, column: i
   memo.position = point.position;
   memo.normal = point.normal;
   memo.shadows = f32x4(1, 1, 1, 0.8);
-  measureAmbient(lighting, origin, normal, reflect(band.camera.towardsEye(origin), point.normal), workspace.scratch, memo);
+  measureAmbient(
+    lighting,
+    origin,
+    normal,
+    reflect(band.camera.towardsEye(origin), point.normal),
+    workspace.scratch,
+    memo,
+  );
   for (let light = 0; light < lighting.keyLightCount; light++) {
-    if (lighting.light(light).isBroad) store<f32>(changetype<usize>(memo) + light * 4, shadowOf(lighting.light(light), origin, normal), offsetof<Memo>('shadows'));
+    if (lighting.light(light).isBroad)
+      store<f32>(
+        changetype<usize>(memo) + light * 4,
+        shadowOf(lighting.light(light), origin, normal),
+        offsetof<Memo>('shadows'),
+      );
   }
   return memo;
 }

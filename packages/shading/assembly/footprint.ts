@@ -5,7 +5,21 @@ import { FULL_LIGHT, SRGB_WHOLE } from '../src/layout';
 import { Lanes } from './lanes';
 import { at, sizeOf } from './memory';
 import { Texture } from './texture';
-import { add, all, atLeast, atMost, choose, first, mul, saturate, scalar, second, square, sub, toWhole } from './vector';
+import {
+  add,
+  all,
+  atLeast,
+  atMost,
+  choose,
+  first,
+  mul,
+  saturate,
+  scalar,
+  second,
+  square,
+  sub,
+  toWhole,
+} from './vector';
 
 /** The weights are whole numbers with exactly this sum, so a patch of one colour gives exactly that colour. */
 const TOTAL_WEIGHT: f32 = 16384;
@@ -84,8 +98,16 @@ export class Footprint {
   find(texture: Texture, givenU: v128, givenV: v128, steps: Lanes, isSharpened: bool): void {
     const perU = texture.perU;
     const perV = texture.perV;
-    const u = wrap(add(add(mul(givenU, first(perU)), mul(givenV, first(perV))), first(texture.offset)), first(texture.repeats), scalar(texture.mirrors));
-    const v = wrap(add(add(mul(givenU, second(perU)), mul(givenV, second(perV))), second(texture.offset)), second(texture.repeats), scalar(second(texture.mirrors)));
+    const u = wrap(
+      add(add(mul(givenU, first(perU)), mul(givenV, first(perV))), first(texture.offset)),
+      first(texture.repeats),
+      scalar(texture.mirrors),
+    );
+    const v = wrap(
+      add(add(mul(givenU, second(perU)), mul(givenV, second(perV))), second(texture.offset)),
+      second(texture.repeats),
+      scalar(second(texture.mirrors)),
+    );
     const detail = levelOfDetail(texture, steps, isSharpened);
     const level = f32x4.floor(detail);
     const coarse = f32x4.nearest(mul(sub(detail, level), all(TOTAL_WEIGHT)));
@@ -119,8 +141,20 @@ export class Footprint {
     const rowBytes = i32x4.shl(toWhole(width), 2);
     const start = v128.any_true(levels) ? mipmap.offsetsOf(levels) : levels;
     const lower = f32x4.nearest(mul(weight, down));
-    this.row(upper).set(i32x4.add(start, i32x4.mul(before(row, height, second(texture.repeats)), rowBytes)), left, right, sub(weight, lower), across);
-    this.row(upper + 1).set(i32x4.add(start, i32x4.mul(after(row, height, second(texture.repeats)), rowBytes)), left, right, lower, across);
+    this.row(upper).set(
+      i32x4.add(start, i32x4.mul(before(row, height, second(texture.repeats)), rowBytes)),
+      left,
+      right,
+      sub(weight, lower),
+      across,
+    );
+    this.row(upper + 1).set(
+      i32x4.add(start, i32x4.mul(after(row, height, second(texture.repeats)), rowBytes)),
+      left,
+      right,
+      lower,
+      across,
+    );
   }
 
   @inline
@@ -130,7 +164,10 @@ export class Footprint {
     const lefts = v128.load32_lane(texels + bottom.left(lane), v128.load32_zero(texels + top.left(lane)), 1);
     const rights = v128.load32_lane(texels + bottom.right(lane), v128.load32_zero(texels + top.right(lane)), 1);
     const pairs = i8x16.shuffle(lefts, rights, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    return i32x4.add(top.weigh(lane, i16x8.extend_low_i8x16_u(pairs)), bottom.weigh(lane, i16x8.extend_high_i8x16_u(pairs)));
+    return i32x4.add(
+      top.weigh(lane, i16x8.extend_low_i8x16_u(pairs)),
+      bottom.weigh(lane, i16x8.extend_high_i8x16_u(pairs)),
+    );
   }
 
   /** The bytes as they are, from 0 to 1. */
@@ -197,8 +234,14 @@ function levelOfDetail(texture: Texture, steps: Lanes, isSharpened: bool): v128 
   const size = texture.mipmap.sizesFrom(0);
   const perU = mul(texture.perU, size);
   const perV = mul(texture.perV, size);
-  const across = add(square(add(mul(steps.x, first(perU)), mul(steps.y, first(perV)))), square(add(mul(steps.x, second(perU)), mul(steps.y, second(perV)))));
-  const down = add(square(add(mul(steps.z, first(perU)), mul(steps.w, first(perV)))), square(add(mul(steps.z, second(perU)), mul(steps.w, second(perV)))));
+  const across = add(
+    square(add(mul(steps.x, first(perU)), mul(steps.y, first(perV)))),
+    square(add(mul(steps.x, second(perU)), mul(steps.y, second(perV)))),
+  );
+  const down = add(
+    square(add(mul(steps.z, first(perU)), mul(steps.w, first(perV)))),
+    square(add(mul(steps.z, second(perU)), mul(steps.w, second(perV)))),
+  );
   const longer = atLeast(atLeast(across, down), all(1));
   // A float's bits are nearly its logarithm, and a parabola takes out all but 0.008 of the difference.
   const rough = mul(f32x4.convert_i32x4_s(i32x4.sub(longer, all(1))), all(1.0 / f32(1 << 23)));

@@ -1,5 +1,22 @@
 import { Lanes } from './lanes';
-import { add, all, atLeast, atMost, choose, div, first, fourth, mix, mul, oneMinus, second, sub, third, timesSign, toWhole } from './vector';
+import {
+  add,
+  all,
+  atLeast,
+  atMost,
+  choose,
+  div,
+  first,
+  fourth,
+  mix,
+  mul,
+  oneMinus,
+  second,
+  sub,
+  third,
+  timesSign,
+  toWhole,
+} from './vector';
 
 /** A vector at each node of a lattice over the unit square, edges included. A spare row and node follow. @shared */
 @unmanaged

@@ -216,7 +216,9 @@ export function findNormals(thread: i32, job: Job, camera: Camera, top: i32, ids
   const workspace = job.workspace(thread, camera);
   for (let column = 0, pixel = usize(row) * camera.width; row >= 0 && column < camera.width; column++, pixel++) {
     const id = load<u32>(ids + pixel * 4);
-    const normal = id ? workspace.point.place(workspace.face(id), f32(column) + 0.5, f32(top + row) + 0.5).normal : all(0);
+    const normal = id
+      ? workspace.point.place(workspace.face(id), f32(column) + 0.5, f32(top + row) + 0.5).normal
+      : all(0);
     v128.store64_lane(normals + pixel * 12, normal, 0);
     v128.store32_lane(normals + pixel * 12, normal, 2, 8);
   }

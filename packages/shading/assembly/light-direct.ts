@@ -45,7 +45,10 @@ export function addDirectLight(lighting: Lighting, position: Lanes, quad: Quad):
     half.blend(toLight, all(1), quad.toEye, all(1));
     half.normalize();
     const rise = schlick(saturate(quad.toEye.dot(half)));
-    quad.diffuse.addAll(light.color, mul(mul(arriving, all(1 / Mathf.PI)), oneMinus(mix(quad.albedo.w, quad.f0.w, rise))));
+    quad.diffuse.addAll(
+      light.color,
+      mul(mul(arriving, all(1 / Mathf.PI)), oneMinus(mix(quad.albedo.w, quad.f0.w, rise))),
+    );
     if (light.isBroad) {
       const brightness = mul(luminance(light.color), all(1 / Mathf.PI));
       quad.broadArriving = add(quad.broadArriving, mul(arriving, brightness));
@@ -61,7 +64,10 @@ function lampShadows(light: Light, quad: Quad, isLit: i32): v128 {
   const lanes = changetype<usize>(quad.half);
   v128.store(lanes, all(0));
   for (let rest = isLit; rest; rest &= rest - 1) {
-    store<f32>(lanes + ctz(rest) * 4, shadowOf(light, quad.rayOrigins.row(ctz(rest)), quad.planeNormals.row(ctz(rest))));
+    store<f32>(
+      lanes + ctz(rest) * 4,
+      shadowOf(light, quad.rayOrigins.row(ctz(rest)), quad.planeNormals.row(ctz(rest))),
+    );
   }
   return v128.load(lanes);
 }

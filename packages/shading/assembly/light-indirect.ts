@@ -44,7 +44,13 @@ function shareOfCoarser(level: v128, finer: v128): v128 {
 function sampleLevels(lighting: Lighting, levels: v128, x: v128, y: v128, out: Lanes): void {
   const offsets = i32x4.mul(levels, i32x4.splat(sizeOf<Grid>()));
   const grids = lighting.reflections;
-  Grid.sampleLanes(gather(grids + offsetof<Grid>('size'), offsets), gather(grids + offsetof<Grid>('nodes'), offsets), x, y, out);
+  Grid.sampleLanes(
+    gather(grids + offsetof<Grid>('size'), offsets),
+    gather(grids + offsetof<Grid>('nodes'), offsets),
+    x,
+    y,
+    out,
+  );
 }
 
 /** Stretches a reflection along the tangent, as KHR_materials_anisotropy suggests. */

@@ -28,7 +28,10 @@ export function lightLayer(lighting: Lighting, surface: Surface, quad: Quad): v1
   const skyShare = diffuseOcclusion.w;
   const sharpness = atLeast(mul(oneMinus(roughness), all(MIRROR_SHARPNESS)), all(1));
   const open = saturate(add(mul(sub(quad.specularOcclusion.w, all(0.5)), sharpness), all(0.5)));
-  const arriving = div(add(mul(sky.w, skyShare), add(quad.broadArriving, all(1e-9))), add(sky.w, add(quad.broadWhole, all(1e-9))));
+  const arriving = div(
+    add(mul(sky.w, skyShare), add(quad.broadArriving, all(1e-9))),
+    add(sky.w, add(quad.broadWhole, all(1e-9))),
+  );
   const width = square(roughness);
   const reflectionShare = mix(open, arriving, width);
   const mirroredShare = mul(oneMinus(open), oneMinus(width));
@@ -45,10 +48,14 @@ export function lightLayer(lighting: Lighting, surface: Surface, quad: Quad): v1
     const reflected = atLeast(add(mul(quad.reflection.row(channel), reflectionShare), nearby), all(0));
     const f0 = quad.f0.row(channel);
     let specular = mul(add(mul(f0, albedos.x), grazing), reflected);
-    if (quad.hasHighlights) specular = add(specular, add(mul(f0, quad.highlightF0.row(channel)), mul(f90, quad.highlightF90.row(channel))));
+    if (quad.hasHighlights)
+      specular = add(specular, add(mul(f0, quad.highlightF0.row(channel)), mul(f90, quad.highlightF90.row(channel))));
     // What one scattering loses goes back into the lobe: Turquin, "Practical multiple scattering compensation", 2019.
     specular = div(specular, oneMinus(mul(mix(f0, f90, all(1.0 / 21)), missing)));
-    quad.radiance.setRow(channel, add(specular, mul(quad.albedo.row(channel), add(mul(underneath, ambient), quad.diffuse.row(channel)))));
+    quad.radiance.setRow(
+      channel,
+      add(specular, mul(quad.albedo.row(channel), add(mul(underneath, ambient), quad.diffuse.row(channel)))),
+    );
     sky.setRow(channel, ambient);
   }
   if (quad.hasSheen) addSheen(lighting, quad);

@@ -104,18 +104,25 @@ function addIridescence(surface: Surface, material: Material, metallic: v128, qu
   const terms = quad.weights;
   const share = mapped(surface, 1, material.iridescenceThicknessMap, 1);
   const thickness = mix(all(material.iridescenceThicknessMinimum), all(material.iridescenceThicknessMaximum), share);
-  const strength = v128.and(saturate(mapped(surface, material.iridescence, material.iridescenceMap, 0)), f32x4.gt(thickness, all(0)));
+  const strength = v128.and(
+    saturate(mapped(surface, material.iridescence, material.iridescenceMap, 0)),
+    f32x4.gt(thickness, all(0)),
+  );
   const nv = saturate(quad.normal.dot(quad.toEye));
   terms.set(thickness, nv, nv);
   // The film's colours come from all three channels at once, so here a lane is a channel.
   const film = quad.radiance;
   for (let lane = 0; lane < 4; lane++) {
     const given = terms.lane(lane);
-    film.setLane(lane, filmReflectance(quad.f0.lane(lane), all(max<f32>(material.iridescenceIor, 1)), first(given), second(given)));
+    film.setLane(
+      lane,
+      filmReflectance(quad.f0.lane(lane), all(max<f32>(material.iridescenceIor, 1)), first(given), second(given)),
+    );
   }
   // The F0 from which Schlick's curve passes through that reflectance at this angle.
   const rise = atMost(schlick(nv), all(0.999));
-  for (let channel = 0; channel < 3; channel++) film.setRow(channel, saturate(div(sub(film.row(channel), mul(quad.f0.w, rise)), oneMinus(rise))));
+  for (let channel = 0; channel < 3; channel++)
+    film.setRow(channel, saturate(div(sub(film.row(channel), mul(quad.f0.w, rise)), oneMinus(rise))));
   quad.f0.blend(quad.f0, oneMinus(strength), film, strength);
   quad.albedo.w = mix(quad.albedo.w, film.greatest, mul(strength, oneMinus(metallic)));
 }
@@ -155,7 +162,10 @@ function addTransmission(surface: Surface, material: Material, quad: Quad): void
   const transmitted = quad.transmitted;
   transmitted.copy(quad.albedo);
   transmitted.scale(strength);
-  transmitted.w = atLeast(mul(mapped(surface, material.thickness, material.thicknessMap, 1), surface.numbers(offsetof<Face>('unit'))), all(0));
+  transmitted.w = atLeast(
+    mul(mapped(surface, material.thickness, material.thicknessMap, 1), surface.numbers(offsetof<Face>('unit'))),
+    all(0),
+  );
   quad.albedo.scale(oneMinus(strength));
   quad.baseNormal.copy(quad.normal);
 }

@@ -1,7 +1,23 @@
 // The geometry of a face at one place in the picture, for the work that is done one point at a time.
 
 import { Face, NORMALS, POSITIONS } from './face';
-import { add, all, atLeast, dot, first, mix, mul, root, saturate, scalar, second, sub, third, unit, withFourth } from './vector';
+import {
+  add,
+  all,
+  atLeast,
+  dot,
+  first,
+  mix,
+  mul,
+  root,
+  saturate,
+  scalar,
+  second,
+  sub,
+  third,
+  unit,
+  withFourth,
+} from './vector';
 
 /** The most that a ray's origin is lifted off a face, in shading space. */
 const MAX_LIFT: f32 = 0.012;

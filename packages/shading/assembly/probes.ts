@@ -8,7 +8,24 @@ import { at, pairs } from './memory';
 import { measureAmbient, measureShadows, Occlusion } from './occlusion';
 import { SurfacePoint } from './point';
 import { Surface } from './surface';
-import { add, all, atLeast, div, first, fourth, mul, oneMinus, reflect, scalar, second, square, sub, sumOfFour, third, toWhole } from './vector';
+import {
+  add,
+  all,
+  atLeast,
+  div,
+  first,
+  fourth,
+  mul,
+  oneMinus,
+  reflect,
+  scalar,
+  second,
+  square,
+  sub,
+  sumOfFour,
+  third,
+  toWhole,
+} from './vector';
 
 export const NO_PROBE = -1;
 
@@ -106,7 +123,10 @@ export class Probes {
   interpolate(lighting: Lighting, surface: Surface, lane: i32, x: f32, y: f32, pixelSize: f32, out: Occlusion): i32 {
     const toLattice = this.toLattice;
     // The border makes every place positive.
-    const place = add(mul(f32x4.replace_lane(all(x), 1, y), toLattice), add(v128.shuffle<i64>(toLattice, toLattice, 1, 1), all(1)));
+    const place = add(
+      mul(f32x4.replace_lane(all(x), 1, y), toLattice),
+      add(v128.shuffle<i64>(toLattice, toLattice, 1, 1), all(1)),
+    );
     const corner = f32x4.floor(place);
     const whole = toWhole(corner);
     const stride = this.stride;
@@ -139,11 +159,17 @@ export class Probes {
     const mean = (out.shadows = Probes.weigh(a.shadows, b.shadows, c.shadows, d.shadows, weights));
     if (!lighting.sharpShadows) return 0;
     const squares = Probes.weigh(square(a.shadows), square(b.shadows), square(c.shadows), square(d.shadows), weights);
-    return i32x4.bitmask(f32x4.gt(sub(squares, square(mean)), all(SHADOW_TOLERANCE * SHADOW_TOLERANCE))) & lighting.sharpShadows;
+    return (
+      i32x4.bitmask(f32x4.gt(sub(squares, square(mean)), all(SHADOW_TOLERANCE * SHADOW_TOLERANCE))) &
+      lighting.sharpShadows
+    );
   }
 
   @inline
   private static weigh(a: v128, b: v128, c: v128, d: v128, weights: v128): v128 {
-    return add(add(mul(a, first(weights)), mul(b, second(weights))), add(mul(c, third(weights)), mul(d, fourth(weights))));
+    return add(
+      add(mul(a, first(weights)), mul(b, second(weights))),
+      add(mul(c, third(weights)), mul(d, fourth(weights))),
+    );
   }
 }

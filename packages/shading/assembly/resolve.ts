@@ -51,11 +51,15 @@ export function resolveRow(film: Film, workspace: Workspace, row: Sums, count: i
     const alpha = v128.any_true(rest) ? addRest(film, sums, color, other) : all(1);
 
     const opacity = toWhole(mul(alpha, all(255)));
-    const bytes = v128.or(v128.or(encodeFour(color.x, tables), i32x4.shl(encodeFour(color.y, tables), 8)), v128.or(i32x4.shl(encodeFour(color.z, tables), 16), i32x4.shl(opacity, 24)));
+    const bytes = v128.or(
+      v128.or(encodeFour(color.x, tables), i32x4.shl(encodeFour(color.y, tables), 8)),
+      v128.or(i32x4.shl(encodeFour(color.z, tables), 16), i32x4.shl(opacity, 24)),
+    );
     // The spare pixels of a short row may belong to another thread.
     const to = column + 4 <= count ? out + column * 4 : workspace.scratch;
     v128.store(to, choose(i32x4.eq(opacity, all(0)), i32x4.splat(film.backgroundBytes), bytes));
-    for (let i = column; column + 4 > count && i < count; i++) store<u32>(out + i * 4, load<u32>(to + (i - column) * 4));
+    for (let i = column; column + 4 > count && i < count; i++)
+      store<u32>(out + i * 4, load<u32>(to + (i - column) * 4));
   }
 }
 

@@ -15,7 +15,7 @@ export function enqueue(band: Band, workspace: Workspace, face: Face, x: f32, y:
   let index = 0;
   while (index < QUEUES && !(workspace.queue(index).count && workspace.queue(index).batch == face.batch)) index++;
   if (index == QUEUES) {
-    for (index = 0; index < QUEUES - 1 && workspace.queue(index).count; ) index++;
+    for (index = 0; index < QUEUES - 1 && workspace.queue(index).count;) index++;
     if (workspace.queue(index).count) shade(band, workspace, workspace.queue(index), false);
   }
   const queue = workspace.queue(index);
@@ -43,7 +43,8 @@ export function shade(band: Band, workspace: Workspace, surface: Surface, seenTh
     if (material.clearcoat) coat = quad.coat;
     if (seenThrough) quad.transmitted.scale(mul(underneath, oneMinus(coat)));
   }
-  if (v128.any_true(material.emissive)) radiance.blend(radiance, all(1), colored(surface, material.emissive, material.emissiveMap, quad.half), all(1));
+  if (v128.any_true(material.emissive))
+    radiance.blend(radiance, all(1), colored(surface, material.emissive, material.emissiveMap, quad.half), all(1));
   if (v128.any_true(coat)) addCoat(band, workspace, surface);
 
   if (batch.isUnlit) radiance.set(saturate(radiance.x), saturate(radiance.y), saturate(radiance.z));
@@ -78,7 +79,10 @@ function accumulate(surface: Surface, values: Lanes, field: usize): void {
   values.transpose(values.x, values.y, values.z, values.w);
   for (let lane = 0; lane < surface.count; lane++) {
     const sum = surface.target(lane) + field;
-    v128.store(sum, add(v128.load(sum), surface.isSquare ? values.row(lane) : mul(values.row(lane), surface.shares.row(lane))));
+    v128.store(
+      sum,
+      add(v128.load(sum), surface.isSquare ? values.row(lane) : mul(values.row(lane), surface.shares.row(lane))),
+    );
   }
 }
 

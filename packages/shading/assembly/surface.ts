@@ -167,7 +167,8 @@ export class Surface {
   @inline
   private vectors(field: usize, out: Lanes): void {
     const address = changetype<usize>(this.face(0)) + field;
-    if (this.isOneFace) out.set(v128.load32_splat(address), v128.load32_splat(address, 4), v128.load32_splat(address, 8));
+    if (this.isOneFace)
+      out.set(v128.load32_splat(address), v128.load32_splat(address, 4), v128.load32_splat(address, 8));
     else out.transpose(v128.load(address), this.vectorOf(1, field), this.vectorOf(2, field), this.vectorOf(3, field));
   }
 
@@ -208,7 +209,12 @@ export class Surface {
   @inline
   interpolate(attribute: i32, out: Lanes): void {
     if (!this.isOneFace) {
-      out.transpose(this.interpolateAt(0, attribute), this.interpolateAt(1, attribute), this.interpolateAt(2, attribute), this.interpolateAt(3, attribute));
+      out.transpose(
+        this.interpolateAt(0, attribute),
+        this.interpolateAt(1, attribute),
+        this.interpolateAt(2, attribute),
+        this.interpolateAt(3, attribute),
+      );
       return;
     }
     const corners = changetype<usize>(this.face(0)) + FIELD_BYTES + attribute;
@@ -218,14 +224,20 @@ export class Surface {
   @inline
   private weighCorners(corners: usize): v128 {
     const b = this.barycentrics;
-    return add(add(mul(v128.load32_splat(corners), b.x), mul(v128.load32_splat(corners, 16), b.y)), mul(v128.load32_splat(corners, 32), b.z));
+    return add(
+      add(mul(v128.load32_splat(corners), b.x), mul(v128.load32_splat(corners, 16), b.y)),
+      mul(v128.load32_splat(corners, 32), b.z),
+    );
   }
 
   @inline
   private interpolateAt(lane: i32, attribute: i32): v128 {
     const face = this.face(lane);
     const b = changetype<usize>(this.barycentrics) + lane * 4;
-    const two = add(mul(face.corner(attribute, 0), v128.load32_splat(b)), mul(face.corner(attribute, 1), v128.load32_splat(b, 16)));
+    const two = add(
+      mul(face.corner(attribute, 0), v128.load32_splat(b)),
+      mul(face.corner(attribute, 1), v128.load32_splat(b, 16)),
+    );
     return add(two, mul(face.corner(attribute, 2), v128.load32_splat(b, 32)));
   }
 

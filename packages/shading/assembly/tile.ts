@@ -28,11 +28,23 @@ export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32)
   for (let upper = 0; upper < rows; upper += 2) {
     for (let from = 0; from < columns; from += 2) {
       const isWhole = !isCoarse && upper + 1 < rows && from + 1 < columns;
-      if (isWhole && addSquare(band, workspace, workspace.sums(upper * TILE_WIDTH + from), left + from, top + upper)) continue;
+      if (isWhole && addSquare(band, workspace, workspace.sums(upper * TILE_WIDTH + from), left + from, top + upper))
+        continue;
       for (let row = upper; row < min(upper + 2, rows); row++) {
-        for (let column = from, pixel = (top + row) * width + left + from; column < min(from + 2, columns); column++, pixel++) {
+        for (
+          let column = from, pixel = (top + row) * width + left + from;
+          column < min(from + 2, columns);
+          column++, pixel++
+        ) {
           if (isCoarse && twinOf(band, pixel, column, row, columns)) continue;
-          addPixel(band, workspace, workspace.sums(row * TILE_WIDTH + column), left + column, band.top + top + row, pixel);
+          addPixel(
+            band,
+            workspace,
+            workspace.sums(row * TILE_WIDTH + column),
+            left + column,
+            band.top + top + row,
+            pixel,
+          );
         }
       }
     }
@@ -58,8 +70,7 @@ export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32)
 function isEmpty(band: Band, first: i32, columns: i32, rows: i32): bool {
   const fragments = band.fragments;
   for (let row = 0, pixel = first; row < rows; row++, pixel += band.camera.width) {
-    if (fragments && fragments.holds(pixel, columns))
-      return false;
+    if (fragments && fragments.holds(pixel, columns)) return false;
     let ids = all(0);
     const start = band.ids + usize(pixel) * band.samples * 4;
     for (let offset = 0; offset < columns * band.samples * 4; offset += 16)
@@ -97,10 +108,14 @@ function addSquare(band: Band, workspace: Workspace, sums: Sums, column: i32, ro
   const id = v128.load32_splat(upper);
   let differences = band.samples == 1 ? v128.xor(pairs(upper, lower), id) : all(0);
   for (let offset = 0; offset + 16 <= 2 * pixelBytes; offset += 16) {
-    differences = v128.or(differences, v128.or(v128.xor(v128.load(upper + offset), id), v128.xor(v128.load(lower + offset), id)));
+    differences = v128.or(
+      differences,
+      v128.or(v128.xor(v128.load(upper + offset), id), v128.xor(v128.load(lower + offset), id)),
+    );
   }
   const fragments = band.fragments;
-  if (v128.any_true(differences) || (fragments && (fragments.holds(pixel, 2) || fragments.holds(pixel + width, 2)))) return false;
+  if (v128.any_true(differences) || (fragments && (fragments.holds(pixel, 2) || fragments.holds(pixel + width, 2))))
+    return false;
   if (band.hasGround && !load<u32>(upper)) return false;
 
   const page = load<u32>(upper) ? all(0) : all(1);

@@ -98,7 +98,8 @@ export function addFragments(
 
 function alphaAt(workspace: Workspace, face: Face, x: f32, y: f32): f32 {
   const batch = face.batch;
-  if (!batch.alphas && !batch.material.colorMap && batch.material.blends) return min<f32>(max<f32>(f32x4.extract_lane(batch.color, 3), 0), 1);
+  if (!batch.alphas && !batch.material.colorMap && batch.material.blends)
+    return min<f32>(max<f32>(f32x4.extract_lane(batch.color, 3), 0), 1);
   workspace.single.add(face, x, y);
   return scalar(alphaOf(workspace.single));
 }
@@ -107,15 +108,27 @@ function alphaAt(workspace: Workspace, face: Face, x: f32, y: f32): f32 {
 function uncut(band: Band, workspace: Workspace, face: Face, column: i32, row: i32, samples: i32): i32 {
   let kept = 0;
   for (let from = 0; from < band.samples; from += 4) {
-    for (let i = from; i < min(from + 4, band.samples); i++) workspace.single.add(face, band.across(column, 1 << i), band.down(row, 1 << i));
+    for (let i = from; i < min(from + 4, band.samples); i++)
+      workspace.single.add(face, band.across(column, 1 << i), band.down(row, 1 << i));
     kept |= i32x4.bitmask(f32x4.gt(alphaOf(workspace.single), all(0))) << from;
   }
   return kept & samples;
 }
 
 /** For one sample a pixel: the index of the first fragment whose alpha is `solidFrom` or more, or −1. */
-export function firstSolid(fragments: Fragments, workspace: Workspace, column: i32, row: i32, pixel: i32, solidFrom: f32): i32 {
-  for (let i = load<i32>(fragments.starts + pixel * 4), end = load<i32>(fragments.starts + pixel * 4, 4); i < end; i++) {
+export function firstSolid(
+  fragments: Fragments,
+  workspace: Workspace,
+  column: i32,
+  row: i32,
+  pixel: i32,
+  solidFrom: f32,
+): i32 {
+  for (
+    let i = load<i32>(fragments.starts + pixel * 4), end = load<i32>(fragments.starts + pixel * 4, 4);
+    i < end;
+    i++
+  ) {
     const face = workspace.face(load<u32>(fragments.ids + i * 4));
     if (alphaAt(workspace, face, f32(column) + 0.5, f32(row) + 0.5) >= solidFrom) return i;
   }

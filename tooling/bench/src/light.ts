@@ -51,7 +51,10 @@ export function addLight(program: Command): void {
   program
     .command('light')
     .description('compare pictures with path-traced references')
-    .argument('<folder>', 'holds scenes.json, a list of { name, model, environment, eye, target, fov, three }, and NAME.png')
+    .argument(
+      '<folder>',
+      'holds scenes.json, a list of { name, model, environment, eye, target, fov, three }, and NAME.png',
+    )
     .option('--save <folder>', "keep zb's pictures there")
     .action(light);
 }

@@ -43,12 +43,20 @@ async function timeViews(scene: Scene, look: FrameOptions, threads: number, coun
   return views;
 }
 
-async function passes(files: string[], options: { environment?: string; threads: string; views: string }): Promise<void> {
+async function passes(
+  files: string[],
+  options: { environment?: string; threads: string; views: string },
+): Promise<void> {
   const environment = options.environment ? await readEnvironmentFile(options.environment) : 'studio';
   const table: Record<string, Times> = {};
   for (const file of files) {
     const { scene } = await readModelFile(file);
-    const [first, ...further] = await timeViews(scene, { environment }, Number(options.threads), 1 + Number(options.views));
+    const [first, ...further] = await timeViews(
+      scene,
+      { environment },
+      Number(options.threads),
+      1 + Number(options.views),
+    );
     for (const name of [...Object.keys(first).filter((key) => key !== SHARED), SHARED]) {
       const row = (table[name] ??= {});
       row[`${basename(file)}, first`] = rounded(first[name], 1);
@@ -63,8 +71,15 @@ async function panes(): Promise<void> {
   const rows = [];
   for (const alpha of [0.02, 0.5]) {
     const material = { color: [0.2, 0.5, 0.9], alpha, alphaMode: 'blend' } as const;
-    const scene = createScene(Array.from({ length: 100 }, (_, i) => ({ mesh, material, transform: translation([0, 0, -i / 100]) })));
-    const options = { width: 256, height: 256, camera: { eye: [0, 0, 3], target: [0, 0, 0] }, outputs: ['color'] } as const;
+    const scene = createScene(
+      Array.from({ length: 100 }, (_, i) => ({ mesh, material, transform: translation([0, 0, -i / 100]) })),
+    );
+    const options = {
+      width: 256,
+      height: 256,
+      camera: { eye: [0, 0, 3], target: [0, 0, 0] },
+      outputs: ['color'],
+    } as const;
     const [milliseconds] = await interleave({ timed: 5, warmUp: 1 }, () => timed(() => render(scene, options)));
     rows.push({ alpha, ms: rounded(milliseconds, 0) });
   }

@@ -34,11 +34,20 @@ const node = (...args: string[]): Promise<{ stdout: string }> => promisify(execF
 /** Times a GLB file's way to a PNG. zb and three.js are lit by `environment`, if given; all else is each tool's default. */
 export async function raceThumbnail(model: string, runs: number, environment?: string): Promise<ThumbnailRace> {
   const renderer = createRenderer((await readModelFile(model)).scene);
-  const look = { environment: environment ? await readEnvironmentFile(environment) : undefined, outputs: ['color'] } as const;
-  const settings = { size: SIZE, antialias: true, environment, camera: plainCamera((await renderer.render(look)).view.camera) };
+  const look = {
+    environment: environment ? await readEnvironmentFile(environment) : undefined,
+    outputs: ['color'],
+  } as const;
+  const settings = {
+    size: SIZE,
+    antialias: true,
+    environment,
+    camera: plainCamera((await renderer.render(look)).view.camera),
+  };
   // zb's camera rocks by a degree, so that it can keep nothing that depends on the view.
   let views = 0;
-  const drawFrame = async (): Promise<Uint8Array> => encodePng((await renderer.render({ ...look, camera: { azimuth: 34.5 + (views++ % 2) } })).color);
+  const drawFrame = async (): Promise<Uint8Array> =>
+    encodePng((await renderer.render({ ...look, camera: { azimuth: 34.5 + (views++ % 2) } })).color);
 
   const three = await startThree();
   await three.show(model, settings);

@@ -20,7 +20,12 @@ const SMOOTH_SIZE = 16;
 const MAX_TREE_SIZE = 256;
 const QUARTERS_BYTES = 128;
 
-export async function prefilter(kernel: Kernel, map: EnvironmentMap, maxLights: number, signal?: AbortSignal): Promise<PrefilteredEnvironment> {
+export async function prefilter(
+  kernel: Kernel,
+  map: EnvironmentMap,
+  maxLights: number,
+  signal?: AbortSignal,
+): Promise<PrefilteredEnvironment> {
   const arena = new Arena(kernel.device.heap);
   try {
     return await blur(kernel, arena, map, maxLights, signal);

@@ -53,7 +53,8 @@ export function storeLighting(
   return { address, sky, isOccluded: Boolean(sky) || shadows.slice(0, keyLights.length).some(Boolean) };
 }
 
-const bitsOf = (flags: readonly unknown[]): number => flags.reduce<number>((bits, flag, i) => (flag ? bits | (1 << i) : bits), 0);
+const bitsOf = (flags: readonly unknown[]): number =>
+  flags.reduce<number>((bits, flag, i) => (flag ? bits | (1 << i) : bits), 0);
 
 function lightFields(
   light: LightSource,
