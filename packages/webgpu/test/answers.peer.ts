@@ -165,7 +165,7 @@ test("a lit picture is the default method's, but where a sample went to another 
     (pixel) => !differs(ids, theirIds, pixel, 0),
   );
   expect(alike.length).toBeGreaterThan(0.95 * 200 * 150);
-  // Shading looks at neighbours, so such a sample may also change a few pixels around its own.
+  // Ambient occlusion and shared shading reach across pixels, so such a sample may also change a few pixels around its own.
   const changed = alike.filter((pixel) => differs(ours.color.data, theirs.color.data, pixel, 1));
   expect(changed.length).toBeLessThan(alike.length / 1000);
   expect(changed.filter((pixel) => differs(ours.color.data, theirs.color.data, pixel, 8))).toEqual([]);

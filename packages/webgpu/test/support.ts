@@ -4,7 +4,7 @@ import { RayCaster } from '@zb/raycast';
 import { onTestFinished } from 'vitest';
 import { webGpu } from '../src';
 
-/** In pixels: SwiftShader's grid, and the coarsest that WebGPU allows. */
+/** In pixels: SwiftShader's grid, and the coarsest that Vulkan allows. */
 const SNAP = 1 / 16;
 
 export async function solverFor(scene, options) {

@@ -16,7 +16,7 @@ import { addModel, loadModel } from '../model';
 import { printJson, printProgress, printWarning } from '../terminal';
 import { cameraOptions } from '../view-flags';
 import { addCompareFlags, MEBIBYTE, type CompareFlags } from '../compare/flags';
-import { checkMethods, chooseMethods, describeAdapter } from '../compare/methods';
+import { adapterFor, chooseMethods, describeAdapter } from '../compare/methods';
 import { checkReportPath, writeReport } from '../compare/report';
 
 const STAGES: Record<Progress['stage'], string> = {
@@ -32,12 +32,13 @@ export function define(command: Command): void {
 }
 
 async function run(source: string, flags: CompareFlags): Promise<void> {
-  checkMethods(flags);
+  const chosen = chooseMethods(flags);
   if (flags.report !== undefined) await checkReportPath(flags.report, source);
   const model = await loadModel(source, flags);
   const view = viewOf(source, model.scene, flags);
   model.warnings.forEach(printWarning);
-  const { methods, adapter } = await chooseMethods(flags);
+  const adapter = await adapterFor(flags);
+  const methods = chosen.filter(({ name }) => adapter || name !== 'webgpu');
 
   const options: CompareOptions = {
     frames: flags.frames,
