@@ -1,8 +1,9 @@
 import type { Scene, View } from '@zb/geometry';
 import { checkSignal, runSteps, runStepsSync, type Steps } from '@zb/geometry/internal';
+import { DEFAULT_CREASE } from './edges/creases';
 import { isDrawn, SLICE } from './edges/kinds';
 import type { Model } from './model/model';
-import { DEFAULT_CREASE, type DrawOptions } from './options';
+import type { DrawOptions } from './options';
 import { withArcs } from './paths/arcs';
 import { Chains } from './paths/chains';
 import { orderForPen } from './paths/order';

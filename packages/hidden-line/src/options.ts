@@ -1,11 +1,12 @@
 import { ZbError, type LimitOptions, type PartOptions } from '@zb/geometry';
 import { checkChoice, checkObject, isFiniteList } from '@zb/geometry/internal';
 import type { Plane, Vec3 } from '@zb/math';
+import { DEFAULT_CREASE } from './edges/creases';
 import { checkSlices, type SliceOptions } from './edges/slices';
 import { LAYER_RULES, type LayerRule } from './pens';
 
 export interface LineOptions extends PartOptions, SliceOptions, LimitOptions {
-  /** An edge is a crease where the surface bends by more than this many degrees. Default: 30. */
+  /** An edge is a crease where the surface bends by more than this many degrees. Default: 30, but for ragged flecks. */
   readonly crease?: number;
   /** Gives the hidden lines too. Default: false. */
   readonly hidden?: boolean;
@@ -25,8 +26,6 @@ export interface DrawOptions extends LineOptions {
   /** Finds the circles and arcs of a parallel view. Default: true. */
   readonly arcs?: boolean;
 }
-
-export const DEFAULT_CREASE = 30;
 
 export function checkOptions(options: DrawOptions): void {
   checkObject('The options', options);

@@ -1,6 +1,6 @@
 import type { Scene, View } from '@zb/geometry';
 import {
-  checkScene,
+  checkSceneInSteps,
   checkSection,
   checkView,
   hiddenInstances,
@@ -13,7 +13,7 @@ import { SECTION } from './edges/kinds';
 import { addPiercings } from './edges/piercing';
 import { addSlices } from './edges/slices';
 import { modelOf, type Model } from './model/model';
-import { checkOptions, DEFAULT_CREASE, fail, type DrawOptions } from './options';
+import { checkOptions, fail, type DrawOptions } from './options';
 import { capsOf, type Caps } from './section/caps';
 import { outlinesOf } from './section/outline';
 import { Sight } from './sight';
@@ -30,7 +30,7 @@ export function* prepare(
   warnings: string[] = [],
 ): Steps<Model> {
   checkOptions(options);
-  checkScene(scene);
+  yield* checkSceneInSteps(scene);
   if (view) checkView(view);
   const { hidden, transforms } = view ?? {};
   if ([hidden, transforms].some((list) => list && list.length !== scene.instances.length)) {
@@ -42,7 +42,7 @@ export function* prepare(
     moved ? { ...scene, instances: moved } : scene,
     unnamed ? unnamed.map((byte, i) => byte || (hidden?.[i] ?? 0)) : hidden,
   );
-  if (moved) checkScene(left);
+  if (moved) yield* checkSceneInSteps(left);
   return yield* modelOf(left, options);
 }
 
@@ -55,7 +55,7 @@ export interface Solved {
 
 /** Finds a model's lines in a view, and what is hidden of each. `capSpacing` is that of a section's hatching, in pixels. */
 export function* solve(model: Model, view: View, options: DrawOptions, capSpacing?: number): Steps<Solved> {
-  const { crease = DEFAULT_CREASE, hidden = false } = options;
+  const { crease, hidden = false } = options;
   if (options.section && view.clipPlane) fail("Give either a section or the view's clip plane, not both.");
   const section = options.section && checkSection(options.section);
   const clipPlane = section ? sectionInset(model.scene)(section) : view.clipPlane;

@@ -77,9 +77,11 @@ test('a fleck of creases in a smooth surface is not drawn, and a small dimple is
         heightAt(Math.round(100 * u) - 50, Math.round(100 * v) - 50),
       ]),
     );
-  const creases = (scene) =>
-    solveSegments(scene, viewOf(scene), { hidden: true }).filter(({ kind }) => kind === 'crease');
-  expect(creases(sheetWith((x, y) => (x || Math.abs(y) > 3 ? 0 : 0.004 * Math.cos(y / 2))))).toEqual([]);
+  const creases = (scene, crease) =>
+    solveSegments(scene, viewOf(scene), { hidden: true, crease }).filter(({ kind }) => kind === 'crease');
+  const bump = sheetWith((x, y) => (x || Math.abs(y) > 3 ? 0 : 0.004 * Math.cos(y / 2)));
+  expect(creases(bump)).toEqual([]);
+  expect(creases(bump, 30)).not.toEqual([]);
   expect(creases(sheetWith((x, y) => (x || y ? 0 : -0.01))).length).toBeGreaterThan(5);
 });
 

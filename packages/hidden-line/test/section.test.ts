@@ -104,6 +104,16 @@ test('parts that touch are hatched differently', () => {
   expect(new Set(styles).size).toBe(4);
 });
 
+test('a cap that reaches behind the eye is hatched at about the usual spacing', () => {
+  const scene = sceneOf(box());
+  const view = viewOf(scene, { eye: [0, 0.1, 0], target: [0, 0.1, -1], fov: 90 });
+  const { section } = drawLines(scene, view, { section: ACROSS });
+  // It fills the picture from 240 pixels down.
+  const spacing = (400 * 160) / inkLength(section);
+  expect(spacing).toBeGreaterThan(5);
+  expect(spacing).toBeLessThan(40);
+});
+
 test('warns of an open mesh and of a plane that misses, and refuses one that is none', () => {
   const { positions, indices } = box();
   const scene = createScene([{ name: 'tin', mesh: { positions, indices: indices.slice(6) } }]);

@@ -47,8 +47,8 @@ export interface LineCheck {
 /** Checks a drawing against the ray caster, at a point for each `spacing` pixels of line. */
 export function checkLines(scene: Scene, view: View, spacing = 1): LineCheck {
   const { project, isVisible, sampler } = oracle(scene, view, spacing);
-  const segments = solveSegments(scene, view, { hidden: true });
-  const { visible, hidden = [] } = drawLines(scene, view, { hidden: true });
+  const segments = solveSegments(scene, view, { hidden: true, crease: 30 });
+  const { visible, hidden = [] } = drawLines(scene, view, { hidden: true, crease: 30 });
   const counts = { samples: 0, wrong: 0, grazing: 0, featureSamples: 0, missing: 0, stray: 0 };
 
   for (const segment of segments) {

@@ -4,6 +4,8 @@ import { placePlane, type Shape } from '../model/shape';
 import { EDGE_SIZE, FACE_A, FACE_B, FROM, TO, WINDING, type EdgeTable } from './edge-table';
 import { BOUNDARY, CREASE, JUNCTION, SILHOUETTE } from './kinds';
 
+export const DEFAULT_CREASE = 30;
+
 /** In radians. Keeps the facets of a twelve-sided prism all on one side of a crease angle of 30°. */
 const ANGLE_SLACK = 1e-3;
 
@@ -31,7 +33,8 @@ export function truePlanes({ shape, inverse, keepsAngles }: Placement): Float64A
 }
 
 /** For each edge, the kind that it is from any side; `SILHOUETTE`, which is 0, if that depends on the view. */
-export function fixedKinds(table: EdgeTable, placement: Placement, crease: number): Uint8Array {
+export function fixedKinds(table: EdgeTable, placement: Placement, given: number | undefined): Uint8Array {
+  const crease = given ?? DEFAULT_CREASE;
   const { fields } = table;
   const { altitudes } = placement.shape;
   const planes = truePlanes(placement);
@@ -55,7 +58,7 @@ export function fixedKinds(table: EdgeTable, placement: Placement, crease: numbe
       if (bend < 0 || rise > 1) kinds[edge] = CREASE;
     }
   }
-  dropFlecks(fields, placement.shape, kinds, bends);
+  if (given === undefined) dropFlecks(fields, placement.shape, kinds, bends);
   extendCreases(fields, placement.shape.points, kinds, bends, creaseCosine(HYSTERESIS * crease));
   return kinds;
 }

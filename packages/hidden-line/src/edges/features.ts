@@ -11,7 +11,12 @@ import { BOUNDARY, OF_CULLED, SILHOUETTE, WIRE } from './kinds';
 const [SEAM_PIXELS, SEAM_GRAINS] = [0.5, 2 ** 10];
 
 /** Adds the edges that are worth drawing. No test depends on how the faces are wound, unless the view culls some. */
-export function* addFeatures(lines: Lines, { seen, sight, work }: Survey, crease: number, hidden: boolean): Steps {
+export function* addFeatures(
+  lines: Lines,
+  { seen, sight, work }: Survey,
+  crease: number | undefined,
+  hidden: boolean,
+): Steps {
   for (const [shape, copies] of byShape(seen)) {
     const matters = (face: number): boolean => hidden || copies.some(({ states }) => states[face] & MAY_SHOW);
     const [{ transform, scale }, point] = [copies[0].placement, new Float64Array(3)];

@@ -46,7 +46,7 @@ export function* capsOf(outlines: readonly Outline[], plane: Plane, survey: Surv
   for (const [i, outline] of outlines.entries()) {
     const { sides, isOriented, hadHoles } = yield* closeOutline(outline, work);
     // The sweep runs across the hatching, so that each stroke lies in one trapezoid.
-    const { pixelsAcross, ...basis } = basisOf(plane, middleOf(sides), sight, styles[i].fall);
+    const { pixelsAcross, ...basis } = basisOf(plane, middleOf(sides, plane, sight), sight, styles[i].fall);
     const flat = sides.map(({ from, to }) => [toPlane(basis, from), toPlane(basis, to)] as const);
     const size = flat.reduce((most, [[x, y]]) => Math.max(most, Math.abs(x), Math.abs(y)), 0);
     const trapezoids = yield* trapezoidsOf(flat, isOriented, ROUNDING * size, work);
@@ -88,8 +88,22 @@ function areaOf({ left, right, start, end }: Trapezoid): number {
   return (xAt(right, (start + end) / 2) - xAt(left, (start + end) / 2)) * (end - start);
 }
 
-function middleOf(sides: readonly Side[]): Vec3 {
-  return sides.reduce((sum: Vec3, { from }) => add(sum, scaleVector(from, 1 / sides.length)), [0, 0, 0]);
+/** The middle of what is in view of a square about an outline. A perspective is taken to be as it is there. */
+function middleOf(sides: readonly Side[], plane: Plane, sight: Sight): Vec3 {
+  const mean = (points: readonly Vec3[]): Vec3 =>
+    points.reduce((sum, point) => add(sum, scaleVector(point, 1 / points.length)), [0, 0, 0]);
+  const origin = mean(sides.map(({ from }) => from));
+  const reach = sides.reduce((most, { from }) => Math.max(most, Math.hypot(...subtract(from, origin))), 0);
+  const normal: Vec3 = [plane[0], plane[1], plane[2]];
+  const x = perpendicularTo(normal);
+  const basis = { origin, x, y: cross(normal, x) };
+  const square = [0, 1, 2, 3].map((i) => [...toWorld(basis, i % 3 ? reach : -reach, i < 2 ? -reach : reach), 1]);
+  const inView = clipPolygon(square, sight.frustum);
+  return inView.length ? mean(inView.map((point): Vec3 => [point[0], point[1], point[2]])) : origin;
+}
+
+function perpendicularTo(normal: Vec3): Vec3 {
+  return normalize(cross(normal, Math.abs(normal[0]) < 0.5 ? [1, 0, 0] : [0, 1, 0]));
 }
 
 function toPlane({ origin, x, y }: Basis, point: Vec3): Point {
@@ -115,7 +129,7 @@ function basisOf([a, b, c]: Plane, origin: Vec3, sight: Sight, fall: number): Ba
   const normal: Vec3 = [a, b, c];
   const level = cross(normal, across);
   const isUsable = dot(level, level) > ROUNDING * dot(across, across);
-  const x = normalize(isUsable ? level : cross(normal, Math.abs(a) < 0.5 ? [1, 0, 0] : [0, 1, 0]));
+  const x = isUsable ? normalize(level) : perpendicularTo(normal);
   const y = cross(normal, x);
   return { origin, x, y, pixelsAcross: isUsable ? Math.abs(dot(across, y)) : 0 };
 }
