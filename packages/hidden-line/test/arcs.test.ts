@@ -85,6 +85,14 @@ test('a fleck of creases in a smooth surface is not drawn, and a small dimple is
   expect(creases(sheetWith((x, y) => (x || y ? 0 : -0.01))).length).toBeGreaterThan(5);
 });
 
+test("a small loop of creases is a fleck if the file's normals are smooth across it", () => {
+  const mesh = surface({ columns: 200, rows: 20 }, (u, v) => [2 * u - 1, v / 5, u === 0.5 && v === 0.5 ? 0.008 : 0]);
+  const normals = mesh.positions.map((_, i) => Number(i % 3 === 2));
+  const [bare, shaded] = [mesh, { ...mesh, normals }].map((each) => drawn(sceneOf(each), 'front').visible.length);
+  expect(bare).toBeGreaterThan(1);
+  expect(shaded).toBe(1);
+});
+
 test('the seam of a fillet is not drawn, though its two sides miss each other', () => {
   const fillet = lathe(
     [

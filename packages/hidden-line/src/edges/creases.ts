@@ -18,6 +18,8 @@ const [BARELY_BENT, BARELY_RIGHT] = [0.99985, 0.0175];
 
 /** Joined creases are flecks if, for each loose end, they are shorter than this share of their shape's size. */
 const FLECK = 0.03;
+/** Where the file's own normals are smooth across them all, that counts as this many loose ends more. */
+const SMOOTH_ENDS = 4;
 
 /** The cosine of the bend at which an edge becomes a crease. */
 export function creaseCosine(crease: number): number {
@@ -67,7 +69,8 @@ export function fixedKinds(table: EdgeTable, placement: Placement, given: number
  * A solid's true edges meet in corners or run in loops. Short or ragged creases that end in the middle of a surface are
  * the slivers of a fillet or the noise of a scan, and stay only if they bend by a right angle.
  */
-function dropFlecks(fields: Int32Array, { points, box }: Shape, kinds: Uint8Array, bends: Float32Array): void {
+function dropFlecks(fields: Int32Array, shape: Shape, kinds: Uint8Array, bends: Float32Array): void {
+  const { points, box } = shape;
   const degrees = new Uint32Array(points.length / 3);
   const parents = new Uint32Array(degrees.length);
   const groupOf = (vertex: number): number => {
@@ -85,11 +88,21 @@ function dropFlecks(fields: Int32Array, { points, box }: Shape, kinds: Uint8Arra
     edges.push(edge);
   }
 
-  // For each group with loose ends, the length that it has yet to show.
+  // For each group that may be a fleck, the length that it has yet to show.
   const flecks = new Map<number, number>();
   const allowance = FLECK * Math.max(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
   for (let vertex = 0; vertex < degrees.length; vertex++) {
     if (degrees[vertex] === 1) flecks.set(groupOf(vertex), allowance + (flecks.get(groupOf(vertex)) ?? 0));
+  }
+  const sharp = new Set<number>();
+  for (const edge of edges) {
+    const group = groupOf(fields[edge * EDGE_SIZE + FROM]);
+    if (sharp.has(group)) continue;
+    if (!shape.isShadedSmooth(fields[edge * EDGE_SIZE + FACE_A], fields[edge * EDGE_SIZE + FACE_B])) sharp.add(group);
+  }
+  for (let vertex = 0; vertex < degrees.length; vertex++) {
+    if (!degrees[vertex] || parents[vertex] !== vertex || sharp.has(vertex)) continue;
+    flecks.set(vertex, SMOOTH_ENDS * allowance + (flecks.get(vertex) ?? 0));
   }
   if (!flecks.size) return;
   for (const edge of edges) {

@@ -38,7 +38,12 @@ export class Shape {
   /** The length that is put down to rounding. */
   grain = 0.5;
 
-  private constructor(triangles: number) {
+  /** Where each face's corners start in its mesh's indices. */
+  private readonly sources: Uint32Array;
+
+  private constructor(private readonly meshes: readonly Mesh[]) {
+    const triangles = meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0);
+    this.sources = new Uint32Array(triangles);
     this.corners = new Uint32Array(triangles * 3);
     this.planes = new Float64Array(triangles * 4);
     this.altitudes = new Float32Array(triangles);
@@ -46,7 +51,7 @@ export class Shape {
   }
 
   static *of(members: readonly Member[]): Steps<Shape> {
-    const shape = new Shape(members.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0));
+    const shape = new Shape(members.map(({ mesh }) => mesh));
     const vertices = yield* shape.weld(members);
     const ends = new Uint32Array(shape.corners.length);
     for (const [member, { mesh, transform }] of members.entries()) {
@@ -55,6 +60,7 @@ export class Shape {
       const own = vertices[member];
       yield* inPieces(indices.length / 3, (start, end) => {
         for (let at = start * 3; at < end * 3; at += 3) {
+          shape.sources[shape.faceCount] = at;
           shape.addFace(own[indices[at]], own[indices[at + 1 + turn]], own[indices[at + 2 - turn]], member, ends);
         }
       });
@@ -62,6 +68,14 @@ export class Shape {
     }
     shape.rings = yield* ringsOf(shape.corners.subarray(0, shape.faceCount * 3), ends, shape.points.length / 3);
     return shape;
+  }
+
+  /** Whether the file gives two neighbouring faces the same normals along their edge. */
+  isShadedSmooth(face: number, other: number): boolean {
+    const { normals, indices } = this.meshes[this.members[face]];
+    if (!normals || this.members[face] !== this.members[other]) return false;
+    const [own, others] = [face, other].map((each) => indices.subarray(this.sources[each], this.sources[each] + 3));
+    return own.filter((vertex) => others.includes(vertex)).length >= 2;
   }
 
   /** Keeps one vertex for each place that is in use. Returns the new number of each member's vertices. */
