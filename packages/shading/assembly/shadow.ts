@@ -117,13 +117,17 @@ export class ShadowMap {
     return div(mul(turned, all(this.texel * this.texel)), atLeast(f32x4.neg(third(turned)), all(MIN_COSINE)));
   }
 
+  @inline
+  private nearestDepth(place: v128): f32 {
+    const texel = toWhole(atMost(atLeast(place, all(0)), f32x4(f32(this.width - 1), f32(this.height - 1), 0, 0)));
+    const index = i32x4.extract_lane(texel, 1) * this.width + i32x4.extract_lane(texel, 0);
+    return load<f32>(this.depths + index * 4);
+  }
+
   /** Williams's test (1978): the point's depth, less the bias, against the nearest texel. */
   private plainVisibility(origin: v128): f32 {
     const place = this.toMap.point(origin);
-    const nearest = add(place, all(0.5));
-    const texel = toWhole(atMost(atLeast(nearest, all(0)), f32x4(f32(this.width - 1), f32(this.height - 1), 0, 0)));
-    const index = i32x4.extract_lane(texel, 1) * this.width + i32x4.extract_lane(texel, 0);
-    return load<f32>(this.depths + index * 4) < f32x4.extract_lane(place, 2) - this.bias * this.texel ? 0 : 1;
+    return this.nearestDepth(place) < f32x4.extract_lane(place, 2) - this.bias * this.texel ? 0 : 1;
   }
 
   /** For a parallel map: a mask of the points that one texel puts in shadow. It errs at edges and where light grazes. */
