@@ -357,12 +357,18 @@ importers:
       '@zb/shading':
         specifier: workspace:^
         version: link:../../packages/shading
+      '@zb/webgpu':
+        specifier: workspace:^
+        version: link:../../packages/webgpu
       file-selector:
         specifier: ^4.1.0
         version: 4.1.0
       lucide-preact:
         specifier: ^1.74.0
         version: 1.74.0(preact@11.3.0)
+      occt-import-js:
+        specifier: 0.0.23
+        version: 0.0.23
       preact:
         specifier: ^11.3.0
         version: 11.3.0
@@ -385,6 +391,9 @@ importers:
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
+      playwright-for-firefox:
+        specifier: npm:playwright-core@1.63.0
+        version: playwright-core@1.63.0
       vite:
         specifier: 8.4.5
         version: 8.4.5(@types/node@20.19.43)(esbuild@0.27.7)
@@ -3724,6 +3733,11 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
+
+  playwright-core@1.63.0:
+    resolution: {integrity: sha512-rYCsBF/M5HjUch52bbtVONEFjv6Xu8sm8h72dNlR5bzIE1fvC/bxgspzkjSfU+MweEMmPM8KJebG6nnyxo5mCg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   playwright-core@1.66.1:
     resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
@@ -7126,6 +7140,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.63.0: {}
 
   playwright-core@1.66.1: {}
 

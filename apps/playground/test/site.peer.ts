@@ -7,7 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { chromiumPath } from '@zb/config/chromium';
-import { chromium, firefox } from 'playwright-core';
+import { chromium } from 'playwright-core';
+// Later versions need a command, emulation.setMediaFeaturesOverride, that Firefox 153 ESR lacks.
+import { firefox } from 'playwright-for-firefox';
 import { build, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished } from 'vitest';
 import config from '../vite.config';
@@ -28,7 +30,11 @@ afterAll(() => rmSync(outDir, { recursive: true }));
 
 const BROWSERS = {
   Chromium: {
-    launch: () => chromium.launch({ executablePath: chromiumPath() }),
+    launch: () =>
+      chromium.launch({
+        executablePath: chromiumPath(),
+        args: ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'],
+      }),
     suites: Object.values(import.meta.glob('./suites/*.ts', { eager: true, import: 'default' })),
   },
   Firefox: {
@@ -46,10 +52,12 @@ describe.each(Object.keys(BROWSERS))('%s', (name) => {
   let browser;
   beforeAll(async () => void (browser = await launch()), 120_000);
   afterAll(() => browser?.close(), 60_000);
-  describe.each([true, false])('isolated: %s', (isIsolated) => runSuites(suites, () => browser, isIsolated));
+  describe.each([true, false])('isolated: %s', (isIsolated) =>
+    runSuites(suites, (options) => browser.newPage(options), isIsolated),
+  );
 });
 
-function runSuites(suites, browser, isIsolated) {
+function runSuites(suites, newPage, isIsolated) {
   let server;
   beforeAll(async () => {
     server = await preview({
@@ -62,7 +70,7 @@ function runSuites(suites, browser, isIsolated) {
   /** Any console error, and any request that leaves the site, fails the test. */
   async function open(link, { expectsErrors, ...options } = {}) {
     const [address] = server.resolvedUrls.local;
-    const page = await browser().newPage({
+    const page = await newPage({
       viewport: { width: 920, height: 560 },
       reducedMotion: 'reduce',
       ...options,

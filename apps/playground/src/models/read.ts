@@ -1,5 +1,7 @@
 import { faceCount } from '@zb/geometry/internal';
 import { MODEL_FORMATS, readEnvironment, readModel } from '@zb/io';
+import script from 'occt-import-js/dist/occt-import-js.js?url';
+import wasm from 'occt-import-js/dist/occt-import-js.wasm?url';
 import type { OpenedEnvironment, OpenedModel } from './model';
 
 export interface GivenFile {
@@ -39,7 +41,7 @@ export async function readGivenFiles(files: readonly GivenFile[]): Promise<Opene
   // Every file that was given may serve, so the top of them all is allowed.
   const assets = [folder.replace(/[^/]+/g, '..').replace(/^\//, '')];
 
-  const { scene, warnings } = await readModel(await bytesOf(main), { name, assets, resolve });
+  const { scene, warnings } = await readModel(await bytesOf(main), { name, assets, resolve, occt: { script, wasm } });
   if (!scene.instances.some(({ mesh }) => faceCount(mesh))) throw new Error(`${name} has nothing to draw.`);
   if (models.length > 1 && !sceneFile) warnings.push(`Of the ${models.length} models given, only this one was opened.`);
   return { model: { name, id: `${main.file.size} ${name}`, scene }, warnings };

@@ -27,7 +27,7 @@ interface ChartProps {
 /** Each of these, and the greys below, can be read on both themes. */
 export const CURVE_COLORS = [
   ...['#ec6a3c', '#3b82e6', '#d9a014', '#1fa683', '#a565d9', '#e2559b'],
-  ...['#20aec9', '#85a824', '#a8774f', '#7b7fe8', '#d94040', '#8792a2'],
+  ...['#20aec9', '#85a824', '#a8774f', '#7b7fe8', '#d94040', '#8792a2', '#b04fb0'],
 ];
 const INK = '#7d8696';
 const GRID = '#8792a230';

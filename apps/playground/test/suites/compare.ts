@@ -61,6 +61,19 @@ export default ({ isIsolated, open }) => {
   // Threads have no part in what follows.
   if (!isIsolated) return;
 
+  test('WebGPU is offered where the browser has it, and agrees with the ray caster but for edges', async () => {
+    const visit = await open('#/compare?scene=concave&left=zbuffer');
+    await visit.select('Right', 'webgpu');
+    const { covered } = await visit.picture('The right method’s picture');
+    expect(covered).toBeGreaterThan(50_000);
+    expect(toNumber((await visit.table('Scores'))['Wrong pixels'][1])).toBeLessThan(0.005 * covered);
+    expect(await visit.page.getByText('runs WebGPU in software').count()).toBe(1);
+
+    await visit.page.evaluate('delete Navigator.prototype.gpu');
+    await visit.follow('#/compare?scene=planes');
+    expect(await visit.labelled('Right').innerText()).not.toContain('WebGPU');
+  });
+
   test('the wipe opens where it shows the wrong pixels', async () => {
     const visit = await open('#/compare?v=1&scene=cycle');
     const { width, height, covered, at } = await visit.picture('Wrong on the left');

@@ -1,8 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { summarizeScene } from '@zb/geometry';
+import { encodeJpeg, encodePng, encodeWebp, readModel } from '@zb/io';
 import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
+import { tetrahedron } from '../../../../packages/io/test/step-builder';
+import { uploads } from '../../../../packages/io/test/uploads';
 import { CUBE, file, MARKUP, soon, square } from '../visit';
 
 export default ({ isIsolated, open, outDir }) => {
@@ -38,7 +42,7 @@ export default ({ isIsolated, open, outDir }) => {
       0.95 * covered,
     );
     expect(await visit.figure('Triangles')).toBe(1);
-    const isOtherCodec = (path) => /jpeg|webp|draco|step/.test(path);
+    const isOtherCodec = (path) => /jpeg|webp|draco|occt/.test(path);
     expect(readdirSync(join(outDir, 'assets')).filter(isOtherCodec).length).toBeGreaterThan(3);
     expect(visit.requests.filter(isOtherCodec)).toEqual([]);
   });
@@ -102,6 +106,22 @@ export default ({ isIsolated, open, outDir }) => {
     expect(await shown()).toBe('cube.off');
     await visit.goTo('View');
     expect([await shown(), visit.setting('output'), visit.setting('camera')]).toEqual(['cube.off', 'ids', null]);
+  });
+
+  test('each reader that loads on demand opens its format as it does in Node', { timeout: 300_000 }, async () => {
+    const image = { width: 2, height: 2, data: new Uint8ClampedArray(16).fill(255) };
+    const [png, jpeg, webp] = await Promise.all([encodePng, encodeJpeg, encodeWebp].map((encoder) => encoder(image)));
+    const visit = await open('#/view?scene=planes&size=320x180&output=ids');
+    for (const [name, contents] of Object.entries({
+      ...(await uploads({ png, jpeg, webp })),
+      'a.STEP': tetrahedron(),
+    })) {
+      const given = file(name, contents);
+      const { scene, warnings } = await readModel(given.buffer, { name });
+      await visit.openModel(given);
+      expect(await visit.figure('Triangles'), name).toBe(summarizeScene(scene).triangles);
+      expect(await visit.page.locator('.notice p').allInnerTexts()).toEqual(warnings);
+    }
   });
 
   test('a link to a model waits for it, and then shows it as the link does', async () => {

@@ -66,8 +66,8 @@ export function Scores({ scores }: { scores: readonly Score[] }): VNode {
       />
       <p class="aside">
         A ray caster judges each pixel once the camera rests.{' '}
-        {scores.some(({ method }) => method === 'webgl') &&
-          'WebGL’s time includes reading back. It may round corners more coarsely, and so be wrong along edges.'}
+        {scores.some(({ method }) => method === 'webgl' || method === 'webgpu') &&
+          'A graphics card’s time includes reading back. It may round corners more coarsely, and so be wrong along edges.'}
       </p>
     </Panel>
   );

@@ -42,8 +42,9 @@ interface Corner {
 }
 
 async function prepareCorner(scene: Scene, method: Contender): Promise<Corner> {
+  const contender = await createContender(method);
   const start = performance.now();
-  const solver = await createContender(method).prepare(scene);
+  const solver = await contender.prepare(scene);
   const prepareMs = performance.now() - start;
   return {
     dispose: () => solver.dispose(),

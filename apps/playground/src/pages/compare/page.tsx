@@ -12,6 +12,7 @@ import type { DuelInput, DuelResult } from './duel.worker';
 import DuelWorker from './duel.worker?worker';
 import { CONTENDERS } from './methods';
 import { Growth, SweepFigure, SWEEPS, useSweeper } from './sweep';
+import { useAdapter } from './use-adapter';
 
 const LAYOUTS = { wipe: 'Wipe', apart: 'Side by side', sweep: 'Sweep' };
 
@@ -40,9 +41,12 @@ export default function ComparePage(): VNode {
     DuelWorker,
     isSweep ? undefined : stage.input && { ...stage.input, left, right },
   );
+  const adapter = useAdapter();
+  const offered = keysOf(CONTENDERS).filter((name) => name !== 'webgpu' || adapter || name === left || name === right);
+  const options = Object.fromEntries(offered.map((name) => [name, CONTENDERS[name]])) as typeof CONTENDERS;
   const { state, start, cancel } = useSweeper();
   const isSweeping = state?.status === 'working';
-  const run = (): void => start({ name: sweep, methods: all ? keysOf(CONTENDERS) : [...new Set([left, right])] });
+  const run = (): void => start({ name: sweep, methods: all ? offered : [...new Set([left, right])] });
 
   return (
     <Page
@@ -64,8 +68,8 @@ export default function ComparePage(): VNode {
     >
       <Controls>
         <Segments label="Layout" options={LAYOUTS} value={layout} onChange={(layout) => update({ layout })} />
-        <Select label="Left" options={CONTENDERS} value={left} onChange={(left) => update({ left })} />
-        <Select label="Right" options={CONTENDERS} value={right} onChange={(right) => update({ right })} />
+        <Select label="Left" options={options} value={left} onChange={(left) => update({ left })} />
+        <Select label="Right" options={options} value={right} onChange={(right) => update({ right })} />
         {isSweep ? (
           <>
             <Select label="Vary" options={SWEEPS} value={sweep} onChange={(sweep) => update({ sweep })} />
@@ -80,6 +84,9 @@ export default function ComparePage(): VNode {
             <ProjectionSelect stage={stage} />
             <Switch label="Mark the wrong pixels" value={marks} onChange={(marks) => update({ marks })} />
           </>
+        )}
+        {adapter?.info.isFallbackAdapter && (left === 'webgpu' || right === 'webgpu' || (isSweep && all)) && (
+          <p class="aside wide">This browser runs WebGPU in software, so its times are not a graphics card’s.</p>
         )}
       </Controls>
       {isSweep

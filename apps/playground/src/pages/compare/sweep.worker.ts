@@ -24,5 +24,7 @@ const QUICK = {
 
 serve<SweepInput, SweepResult>(async ({ name, methods }, { send, signal }) => {
   const onProgress = (progress: Progress): void => send({ progress });
-  send({ sweep: await runSweep(name, methods.map(createContender), { ...QUICK, signal, onProgress }) });
+  send({
+    sweep: await runSweep(name, await Promise.all(methods.map(createContender)), { ...QUICK, signal, onProgress }),
+  });
 });

@@ -9,7 +9,7 @@ export const TOPICS = { passes: 'All the passes', shadow: 'A shadow map' };
 export const MAP_SIZES = Object.fromEntries([64, 128, 256, 512, 1024, 2048].map((side) => [side, `${side} × ${side}`]));
 export const AZIMUTH = { min: -180, max: 180 };
 export const ELEVATION = { min: 5, max: 90 };
-export const BIAS = { min: 0, max: 20 };
+export const BIAS = { min: 0, max: 30 };
 
 export const FIELDS = {
   topic: choice(keysOf(TOPICS), 'passes'),

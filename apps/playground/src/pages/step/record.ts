@@ -18,6 +18,8 @@ export interface Recording extends Size {
 const MAX_TRIANGLES = 10_000;
 const MAX_STEPS = 100_000;
 const LIGHT = normalize([-0.35, 0.6, 0.7]);
+const LUMA = [0.21, 0.72, 0.07] as const;
+const DARKEST = 135;
 
 export function solverOf(scene: Scene, method: TracedMethod): Promise<Solver> {
   const triangles = new FaceIndex(scene).firstLineId - 1;
@@ -41,7 +43,9 @@ function describe(scene: Scene, index: FaceIndex, id: number, toCamera: Mat4): R
   const facing = Math.abs(dot(transformDirection(toCamera, [plane[0], plane[1], plane[2]]), LIGHT));
   const light = (0.78 + 0.26 * facing) * (id % 2 ? 1 : 0.92);
   const [r, g, b] = instance.material?.color ?? [0.5, 0.55, 0.6];
-  return { name, color: `rgb(${[r, g, b].map((linear) => Math.round(light * (55 + 215 * Math.sqrt(linear))))})` };
+  const [red, green, blue] = [r, g, b].map((linear) => light * (55 + 215 * Math.sqrt(linear)));
+  const lift = Math.max(0, DARKEST - dot(LUMA, [red, green, blue]));
+  return { name, color: `rgb(${[red, green, blue].map((channel) => Math.round(channel + lift))})` };
 }
 
 export async function record(scene: Scene, view: View, method: TracedMethod, solver: Solver): Promise<Recording> {
