@@ -11,6 +11,8 @@ export function useRoom(setRoom: (room: Size) => void): RefCallback<HTMLDivEleme
     (element) => {
       const observer = new ResizeObserver(([{ contentRect }]) => {
         const { width, height } = contentRect;
+        // No room at all is a passing state of the layout, and no reason to end a job.
+        if (!width || !height) return;
         const scale = Math.max(1, Math.min(devicePixelRatio, Math.sqrt(SHARP_PIXELS / (width * height))));
         setRoom({ width: Math.round(scale * width), height: Math.round(scale * height) });
       });

@@ -42,7 +42,9 @@ function describe(scene: Scene, index: FaceIndex, id: number, toCamera: Mat4): R
   const { instance, name, plane } = faceOf(scene, index, id);
   const facing = Math.abs(dot(transformDirection(toCamera, [plane[0], plane[1], plane[2]]), LIGHT));
   const light = (0.78 + 0.26 * facing) * (id % 2 ? 1 : 0.92);
-  const [r, g, b] = instance.material?.color ?? [0.5, 0.55, 0.6];
+  // White, which is also the colour under most textures, would be lost on the light theme.
+  const own = instance.material?.color;
+  const [r, g, b] = own && Math.min(...own) < 0.9 ? own : [0.5, 0.55, 0.6];
   const [red, green, blue] = [r, g, b].map((linear) => light * (55 + 215 * Math.sqrt(linear)));
   const lift = Math.max(0, DARKEST - dot(LUMA, [red, green, blue]));
   return { name, color: `rgb(${[red, green, blue].map((channel) => Math.round(channel + lift))})` };
