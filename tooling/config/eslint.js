@@ -1,9 +1,7 @@
-import { dirname, relative, resolve, sep } from 'node:path';
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
-
-const ROOT = resolve(import.meta.dirname, '../..');
+import { rules } from './eslint-rules.js';
 
 /** What each package may import. Whoever may import `geometry` may import `math`. */
 const IMPORTS = {
@@ -54,20 +52,6 @@ function importRule(name, { node }) {
   return { 'no-restricted-imports': ['error', { patterns }] };
 }
 
-/** The folder of the workspace package that holds a file. */
-const packageOf = (file) => relative(ROOT, file).split(sep).slice(0, 2).join('/');
-
-const noPathIntoOtherPackage = {
-  meta: { messages: { found: 'Import {{other}} by the name of its package.' } },
-  create: (context) => ({
-    'ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration'({ source }) {
-      if (!String(source?.value).startsWith('.')) return;
-      const other = packageOf(resolve(dirname(context.filename), source.value));
-      if (other !== packageOf(context.filename)) context.report({ node: source, messageId: 'found', data: { other } });
-    },
-  }),
-};
-
 export default tseslint.config(
   { ignores: ['**/dist/', '**/generated/', '**/.turbo/', 'standalone/'] },
   js.configs.recommended,
@@ -78,10 +62,12 @@ export default tseslint.config(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   {
-    files: ['{packages,apps}/*/{src,assembly}/**'],
-    plugins: { zb: { rules: { 'no-path-into-other-package': noPathIntoOtherPackage } } },
+    files: ['{packages,apps,tooling}/*/{src,assembly}/**'],
+    plugins: { zb: { rules } },
     rules: { 'zb/no-path-into-other-package': 'error' },
   },
+  // Not the kernels, whose classes name each other as the types of fields.
+  { files: ['{packages,apps,tooling}/*/src/**'], rules: { 'zb/no-import-circle': 'error' } },
   // AssemblyScript's `@inline` is valid TypeScript only on a method.
   { files: ['**/assembly/**'], rules: { '@typescript-eslint/no-extraneous-class': 'off' } },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }] } },
