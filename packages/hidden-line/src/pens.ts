@@ -1,4 +1,5 @@
 import type { Scene } from '@zb/geometry';
+import { linearToSrgb } from '@zb/geometry/internal';
 import type { Path, Pen } from './paths/path';
 
 export const LAYER_RULES = ['part', 'color'] as const;
@@ -52,7 +53,6 @@ function darkened([red, green, blue]: readonly number[]): number[] {
 }
 
 function hexOf(linear: readonly number[]): string {
-  const encode = (value: number): number => (value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055);
-  const bytes = linear.map((value) => Math.round(255 * encode(Math.min(1, value))));
+  const bytes = linear.map((value) => Math.round(255 * linearToSrgb(Math.min(1, value))));
   return `#${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }

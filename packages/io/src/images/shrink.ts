@@ -1,4 +1,4 @@
-import { linearToSrgb, srgbToLinear } from '../models/attributes';
+import { linearToSrgb, srgbToLinear } from '@zb/geometry/internal';
 import type { Decoded, ImageJob } from './job';
 
 type Wanted = Pick<ImageJob, 'width' | 'height' | 'maxSide' | 'isData'>;

@@ -1,5 +1,5 @@
-import { inPieces, type Steps } from '@zb/geometry/internal';
-import { clamp, DEFAULT_GREY, srgbToLinear } from './attributes';
+import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
+import { clamp, DEFAULT_GREY } from './attributes';
 
 /** The value of white where a file does not say: 1, unless some channel is too large to be an overshoot of that. */
 export function guessWhite(srgb: Float64Array): number {

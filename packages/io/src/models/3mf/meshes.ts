@@ -1,7 +1,7 @@
 import type { Material, MeshArrays, Part, Texture } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
 import { gatherGroups } from '../assemble';
-import { DEFAULT_GREY, srgbToLinear } from '../attributes';
+import { DEFAULT_GREY } from '../attributes';
 import type { Source } from '../source';
 import { VertexTable } from '../vertex-table';
 import type { ObjectResource } from './model-part';

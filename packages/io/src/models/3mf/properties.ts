@@ -1,5 +1,5 @@
+import { srgbToLinear } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
-import { srgbToLinear } from '../attributes';
 import { blendLayers, type Layer, type TextureResource } from './layers';
 import type { Attributes, XmlReader } from './xml';
 

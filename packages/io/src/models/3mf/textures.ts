@@ -1,7 +1,8 @@
 import type { Texture, TextureImage, WrapMode } from '@zb/geometry';
+import { linearToSrgb, srgbToLinear } from '@zb/geometry/internal';
 import type { Steps } from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
-import { clamp, linearToSrgb, srgbToLinear } from '../attributes';
+import { clamp } from '../attributes';
 import type { Source } from '../source';
 import type { ImageLink, TextureLoader } from '../textures/loader';
 import type { ZipArchive } from '../zip';

@@ -1,8 +1,9 @@
 // Khronos's conversion from specular-glossiness to metallic-roughness, which keeps the perceived brightness.
 
 import type { Material, Texture } from '@zb/geometry';
+import { linearToSrgb, srgbToLinear } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
-import { clamp, linearToSrgb, srgbToLinear } from '../attributes';
+import { clamp } from '../attributes';
 import { copyOf, forEachOverlaid, whiteLike } from '../textures/texels';
 
 /** What a surface that is not metal reflects head on. */

@@ -2,9 +2,9 @@
 // attributes, and one material.
 
 import type { MeshArrays } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
-import { clamp, srgbToLinear, zeroNonFinite } from '../attributes';
+import { clamp, zeroNonFinite } from '../attributes';
 import { IndexList } from '../lists';
 import type { Source } from '../source';
 

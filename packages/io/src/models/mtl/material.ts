@@ -1,6 +1,7 @@
 import type { Material, Texture } from '@zb/geometry';
+import { srgbToLinear } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
-import { clamp, srgbToLinear } from '../attributes';
+import { clamp } from '../attributes';
 import type { Name } from '../text-scanner';
 import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';
 import { ALPHA, withOpacity, type DerivedTextures } from '../textures/texels';

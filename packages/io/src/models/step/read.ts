@@ -1,9 +1,9 @@
 // STEP, ISO 10303-21.
 
 import type { Part, Scene } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { runSteps, srgbToLinear, type Steps } from '@zb/geometry/internal';
 import { asUtf8, decodeText } from '../../text';
-import { DEFAULT_GREY, srgbToLinear } from '../attributes';
+import { DEFAULT_GREY } from '../attributes';
 import { refuseEmpty } from '../graph/builder';
 import { linearColor } from '../graph/surface';
 import { refuseImpostor } from '../impostors';

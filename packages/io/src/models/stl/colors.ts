@@ -3,10 +3,10 @@
 // of VisCAM and SolidView, blue is lowest, and only a facet whose top bit is set has a colour.
 
 import type { Part } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import { gather } from '../assemble';
-import { DEFAULT_GREY, srgbToLinear } from '../attributes';
+import { DEFAULT_GREY } from '../attributes';
 import { IndexList, TripleList } from '../lists';
 
 const TOP_BIT = 0x8000;
