@@ -43,7 +43,7 @@ export class SampleDepths {
   }
 
   at(triangle: number, column: number, row: number, { x, y }: Sample): number {
-    const z = this.screen.nearnessAt(triangle, column + x - 0.5, row + y - 0.5);
+    const z = this.screen.reversedZAt(triangle, column + x - 0.5, row + y - 0.5);
     // Rounding must not take a sliver's fragment past its own corners.
     return distanceAt(this.projection, Math.min(Math.max(z, this.least(triangle)), this.greatest(triangle)));
   }
@@ -58,7 +58,7 @@ export class SampleDepths {
     const [least, greatest] = [this.least(triangle), this.greatest(triangle)];
     const left = Math.min(corners[6 * triangle], corners[6 * triangle + 2], corners[6 * triangle + 4]);
     const anchor = Math.max(Math.floor(left / SUBPIXELS), 0);
-    const atAnchor = f32(screen.nearnessAt(triangle, anchor + x - 0.5, row + y - 0.5));
+    const atAnchor = f32(screen.reversedZAt(triangle, anchor + x - 0.5, row + y - 0.5));
     const z = Math.min(Math.max(f32(atAnchor + f32(f32(planes[3 * triangle]) * (column - anchor))), least), greatest);
 
     const overOneSubpixel = (Math.abs(planes[3 * triangle]) + Math.abs(planes[3 * triangle + 1])) / SUBPIXELS;
@@ -89,12 +89,12 @@ export class SampleDepths {
   }
 
   private least(triangle: number): number {
-    const { nearness: z } = this.screen;
+    const { reversedZ: z } = this.screen;
     return Math.min(z[3 * triangle], z[3 * triangle + 1], z[3 * triangle + 2]);
   }
 
   private greatest(triangle: number): number {
-    const { nearness: z } = this.screen;
+    const { reversedZ: z } = this.screen;
     return Math.max(z[3 * triangle], z[3 * triangle + 1], z[3 * triangle + 2]);
   }
 }

@@ -42,13 +42,13 @@ export class Canvas {
   }
 
   farthest(triangle: number): number {
-    const { nearness } = this.triangles;
-    return Math.min(nearness[3 * triangle], nearness[3 * triangle + 1], nearness[3 * triangle + 2]);
+    const { reversedZ } = this.triangles;
+    return Math.min(reversedZ[3 * triangle], reversedZ[3 * triangle + 1], reversedZ[3 * triangle + 2]);
   }
 
   nearest(triangle: number): number {
-    const { nearness } = this.triangles;
-    return Math.max(nearness[3 * triangle], nearness[3 * triangle + 1], nearness[3 * triangle + 2]);
+    const { reversedZ } = this.triangles;
+    return Math.max(reversedZ[3 * triangle], reversedZ[3 * triangle + 1], reversedZ[3 * triangle + 2]);
   }
 
   /** False for a triangle whose box holds no pixel centre, or which lies in the far plane, as the background does. */
@@ -148,9 +148,9 @@ export class Canvas {
         const nearest = this.nearest(owner - 1);
         for (; x < width && ids[pixel] === owner; x++, pixel++) {
           // Rounding can take the steep plane of a sliver past its corners.
-          const nearness = clamp(triangles.nearnessAt(owner - 1, x, y), farthest, nearest);
+          const reversedZ = clamp(triangles.reversedZAt(owner - 1, x, y), farthest, nearest);
           ids[pixel] = id;
-          depth[pixel] = clamp(distanceAt(view.camera.projection, nearness), LEAST_FLOAT32, GREATEST_FLOAT32);
+          depth[pixel] = clamp(distanceAt(view.camera.projection, reversedZ), LEAST_FLOAT32, GREATEST_FLOAT32);
         }
       }
     }

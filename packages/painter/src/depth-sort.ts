@@ -22,7 +22,7 @@ export function* depthSort({ view, meter, trace }: Frame, canvas: Canvas): Steps
     listed[count++] = triangle;
   }
 
-  // Nearness is never negative, so its bits sort as its values do.
+  // Reversed Z is never negative, so its bits sort as its values do.
   const order = listed.subarray(0, count);
   const comparisons = yield* mergeSort(new Uint32Array(farthest.buffer, 0, count), order, meter);
   meter.release(farthest);

@@ -1,26 +1,26 @@
-// Depth is nearness here: the greater, the nearer. It is compared as float32, the precision that the vertices have, so
+// Depth is reversed here: the greater, the nearer. It is compared as float32, the precision that the vertices have, so
 // that the last bits of a float64 do not break the tie between two copies of a face.
 
 import type { ScreenTriangles } from '@zb/geometry';
 import type { Area } from './area';
 
-function nearestVertex({ nearness }: ScreenTriangles, polygon: number): number {
-  return Math.max(nearness[3 * polygon], nearness[3 * polygon + 1], nearness[3 * polygon + 2]);
+function nearestVertex({ reversedZ }: ScreenTriangles, polygon: number): number {
+  return Math.max(reversedZ[3 * polygon], reversedZ[3 * polygon + 1], reversedZ[3 * polygon + 2]);
 }
 
-function farthestVertex({ nearness }: ScreenTriangles, polygon: number): number {
-  return Math.min(nearness[3 * polygon], nearness[3 * polygon + 1], nearness[3 * polygon + 2]);
+function farthestVertex({ reversedZ }: ScreenTriangles, polygon: number): number {
+  return Math.min(reversedZ[3 * polygon], reversedZ[3 * polygon + 1], reversedZ[3 * polygon + 2]);
 }
 
 /** On the polygon's plane, which goes on past its edges. */
-export function planeNearness(polygons: ScreenTriangles, polygon: number, x: number, y: number): number {
-  return Math.fround(polygons.nearnessAt(polygon, x, y));
+export function planeZ(polygons: ScreenTriangles, polygon: number, x: number, y: number): number {
+  return Math.fround(polygons.reversedZAt(polygon, x, y));
 }
 
 /** At a pixel that the polygon covers. Rounding must not take a steep sliver past its own vertices. */
-export function pixelNearness(polygons: ScreenTriangles, polygon: number, x: number, y: number): number {
-  const nearness = planeNearness(polygons, polygon, x, y);
-  return Math.min(Math.max(nearness, farthestVertex(polygons, polygon)), nearestVertex(polygons, polygon));
+export function pixelZ(polygons: ScreenTriangles, polygon: number, x: number, y: number): number {
+  const reversedZ = planeZ(polygons, polygon, x, y);
+  return Math.min(Math.max(reversedZ, farthestVertex(polygons, polygon)), nearestVertex(polygons, polygon));
 }
 
 /** A surrounding polygon, with its depths at the four corners of the area. */
@@ -38,10 +38,10 @@ export class Surrounder {
   set(polygon: number, { left, top, right, bottom }: Area): void {
     const { polygons } = this;
     this.polygon = polygon;
-    this.topLeft = planeNearness(polygons, polygon, left, top);
-    this.topRight = planeNearness(polygons, polygon, right, top);
-    this.bottomLeft = planeNearness(polygons, polygon, left, bottom);
-    this.bottomRight = planeNearness(polygons, polygon, right, bottom);
+    this.topLeft = planeZ(polygons, polygon, left, top);
+    this.topRight = planeZ(polygons, polygon, right, top);
+    this.bottomLeft = planeZ(polygons, polygon, left, bottom);
+    this.bottomRight = planeZ(polygons, polygon, right, bottom);
     this.farthestCorner = Math.min(this.topLeft, this.topRight, this.bottomLeft, this.bottomRight);
   }
 
@@ -54,16 +54,16 @@ export class Surrounder {
   hidesAtCorners(other: number, { left, top, right, bottom }: Area): boolean {
     const { polygons } = this;
     return (
-      this.beats(this.topLeft, other, planeNearness(polygons, other, left, top)) &&
-      this.beats(this.bottomRight, other, planeNearness(polygons, other, right, bottom)) &&
-      this.beats(this.topRight, other, planeNearness(polygons, other, right, top)) &&
-      this.beats(this.bottomLeft, other, planeNearness(polygons, other, left, bottom))
+      this.beats(this.topLeft, other, planeZ(polygons, other, left, top)) &&
+      this.beats(this.bottomRight, other, planeZ(polygons, other, right, bottom)) &&
+      this.beats(this.topRight, other, planeZ(polygons, other, right, top)) &&
+      this.beats(this.bottomLeft, other, planeZ(polygons, other, left, bottom))
     );
   }
 
   /** Polygons are numbered in the order of their ids, and the lower id wins a tie. */
-  private beats(nearness: number, other: number, otherNearness: number): boolean {
+  private beats(reversedZ: number, other: number, otherZ: number): boolean {
     this.depthTests++;
-    return nearness > otherNearness || (nearness === otherNearness && this.polygon < other);
+    return reversedZ > otherZ || (reversedZ === otherZ && this.polygon < other);
   }
 }

@@ -1,6 +1,6 @@
 import { distanceAt, type Frame, type ScreenTriangles } from '@zb/geometry';
 import type { Area } from './area';
-import { pixelNearness } from './depths';
+import { pixelZ } from './depths';
 
 /** Takes the pixels of settled areas. Each is written once, and none is ever read. */
 export class Picture {
@@ -19,13 +19,13 @@ export class Picture {
     const { projection } = view.camera;
 
     // What lies on the far plane itself is background, as in a Z-buffer. By the top-left rule, only a row's start can.
-    while (left <= right && pixelNearness(polygons, polygon, left, y) === 0) left++;
+    while (left <= right && pixelZ(polygons, polygon, left, y) === 0) left++;
     if (left > right) return;
 
     const id = polygons.ids[polygon];
     for (let x = left, pixel = y * width + left; x <= right; x++, pixel++) {
       ids[pixel] = id;
-      depth[pixel] = distanceAt(projection, pixelNearness(polygons, polygon, x, y));
+      depth[pixel] = distanceAt(projection, pixelZ(polygons, polygon, x, y));
     }
     this.writes += right - left + 1;
     trace?.({ kind: 'write', id, y, start: left, end: right + 1 });

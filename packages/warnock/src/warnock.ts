@@ -4,7 +4,7 @@
 import { defineMethod, ScreenTriangles, type Counters, type Frame, type Method } from '@zb/geometry';
 import type { Meter, Steps } from '@zb/geometry/internal';
 import { Area } from './area';
-import { pixelNearness, planeNearness, Surrounder } from './depths';
+import { pixelZ, planeZ, Surrounder } from './depths';
 import { DISJOINT, INTERSECTING, Outlines, SURROUNDING } from './outlines';
 import { Picture } from './picture';
 import { Tracer, type Decision } from './tracer';
@@ -157,14 +157,14 @@ class Subdivision {
   private frontSurrounder({ left, top, right, bottom }: Area, start: number, end: number): number {
     const { lists, polygons } = this;
     let front = NONE;
-    let frontNearness = -Infinity;
+    let frontZ = -Infinity;
     for (let i = start; i < end; i++) {
       if (!surrounds(lists[i])) continue;
-      const nearness = planeNearness(polygons, polygonOf(lists[i]), (left + right) / 2, (top + bottom) / 2);
+      const reversedZ = planeZ(polygons, polygonOf(lists[i]), (left + right) / 2, (top + bottom) / 2);
       if (front !== NONE) this.counters.depthTests++;
-      if (nearness <= frontNearness) continue;
+      if (reversedZ <= frontZ) continue;
       front = polygonOf(lists[i]);
-      frontNearness = nearness;
+      frontZ = reversedZ;
     }
     return front;
   }
@@ -174,7 +174,7 @@ class Subdivision {
     const { lists, polygons, outlines, counters, tracer } = this;
     const { left: x, top: y } = area;
     let nearest = NONE;
-    let greatestNearness = -Infinity;
+    let greatestZ = -Infinity;
     for (let i = parentStart; i < parentEnd; i++) {
       this.work += 1;
       const polygon = polygonOf(lists[i]);
@@ -183,11 +183,11 @@ class Subdivision {
       const covers = inherited || outlines.covers(polygon, x, y);
       tracer?.classified(polygon, covers ? SURROUNDING : DISJOINT, inherited);
       if (!covers) continue;
-      const nearness = pixelNearness(polygons, polygon, x, y);
+      const reversedZ = pixelZ(polygons, polygon, x, y);
       if (nearest !== NONE) counters.depthTests++;
-      if (nearness <= greatestNearness) continue;
+      if (reversedZ <= greatestZ) continue;
       nearest = polygon;
-      greatestNearness = nearness;
+      greatestZ = reversedZ;
     }
     if (nearest === NONE) tracer?.decided('all-disjoint');
     else this.show(nearest, 'pixel');

@@ -8,7 +8,7 @@ import { createRenderer, type FrameOptions, type OutputName, type Renderer, type
 import { Device } from '@zb/runtime';
 import type { Mask } from '@zb/stencil';
 import { pathsOf, type Plan } from './names';
-import type { Frame } from './outputs';
+import type { RenderedView } from './outputs';
 import { shotsOf } from './shots';
 import { writersFor } from './writers';
 import type { Writing } from './writing';
@@ -59,7 +59,7 @@ export async function* drawFiles(drawing: Drawing): AsyncGenerator<OutputFile> {
       const amodal = wantsAmodal
         ? await amodalMasks(renderer, drawn, { ...options, beyond: Boolean(flags.bop) })
         : undefined;
-      const frame: Frame = { ...drawn, amodal };
+      const frame: RenderedView = { ...drawn, amodal };
       // Its threads can end while the last files are being encoded.
       if (view === plan.views.length - 1) stage.dispose();
       for (const text of frame.warnings) {

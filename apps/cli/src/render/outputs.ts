@@ -27,9 +27,9 @@ import { UsageError } from '../terminal';
 import type { OutputFlag, RenderFlags } from './flags';
 
 /** It holds only the outputs that were asked for. */
-export type Frame = SceneRendering<OutputName> & { readonly amodal?: readonly AmodalMask[] };
+export type RenderedView = SceneRendering<OutputName> & { readonly amodal?: readonly AmodalMask[] };
 
-type Encode = (frame: Frame, flags: RenderFlags) => Uint8Array | Promise<Uint8Array>;
+type Encode = (frame: RenderedView, flags: RenderFlags) => Uint8Array | Promise<Uint8Array>;
 
 export interface Encoder {
   readonly needs: OutputName;
@@ -41,10 +41,10 @@ const LABELS_VERSION = 1;
 const from = (needs: OutputName, byExtension: Record<string, Encode>): Partial<Record<string, Encoder>> =>
   Object.fromEntries(Object.entries(byExtension).map(([extension, encode]) => [extension, { needs, encode }]));
 
-const depthOf = ({ depth, view }: Frame, { depthKind }: RenderFlags): Outputs['depth'] =>
+const depthOf = ({ depth, view }: RenderedView, { depthKind }: RenderFlags): Outputs['depth'] =>
   depthKind === 'distance' ? rayDistances(depth, view) : depth;
 
-const normalsOf = ({ normals, view }: Frame, { normalSpace }: RenderFlags): Outputs['normals'] =>
+const normalsOf = ({ normals, view }: RenderedView, { normalSpace }: RenderFlags): Outputs['normals'] =>
   normalSpace === 'world' ? worldNormals(normals, view) : normals;
 
 async function encodeStillGif(color: Outputs['color']): Promise<Uint8Array> {
@@ -54,7 +54,7 @@ async function encodeStillGif(color: Outputs['color']): Promise<Uint8Array> {
 }
 
 /** The depth of its samples is the same for every view of a scene. */
-function encodeClassPng(frame: Frame): Promise<Uint8Array> {
+function encodeClassPng(frame: RenderedView): Promise<Uint8Array> {
   const highest = frame.scene.objects.reduce((most, object, index) => Math.max(most, object.class ?? index + 1), 0);
   if (highest > 0xffff) throw new Error(`The class ${highest} is past the 65535 that a grey PNG holds. Use .npy.`);
   const { data, ...size } = classMap(frame);

@@ -8,7 +8,7 @@ import type { OutputFile } from '@zb/io/node';
 import type { OutputName } from '@zb/render';
 import { animationEncoderFor } from './motion';
 import { pathsOf, type PlannedFile } from './names';
-import { asTyped, encoderOf, type Frame } from './outputs';
+import { asTyped, encoderOf, type RenderedView } from './outputs';
 import { cameraFiles } from './save-cameras';
 import type { Writing } from './writing';
 
@@ -16,7 +16,7 @@ type Files = OutputFile[] | Promise<OutputFile[]>;
 
 export interface Writer {
   readonly needs: readonly OutputName[];
-  add(frame: Frame, view: number): Files;
+  add(frame: RenderedView, view: number): Files;
   finish?(): Files;
 }
 
@@ -90,7 +90,7 @@ function amodal({ plan }: Writing): Writer {
 }
 
 function flows({ flags, plan }: Writing): Writer {
-  let last: Frame | undefined;
+  let last: RenderedView | undefined;
   return {
     needs: ['depth', 'faces'],
     async add(frame, view) {

@@ -10,7 +10,7 @@ export function outlineOf(triangle: ScreenTriangle): Outline {
 
 /**
  * Every triangle of a frame that reaches the screen, in the order of the face ids, for methods that need them all at
- * once. Their depth is nearness: 1 at the near plane, 0 at the far plane, and linear across the screen.
+ * once. Their depth is reversed: 1 at the near plane, 0 at the far plane, and linear across the screen.
  */
 export class ScreenTriangles {
   count = 0;
@@ -19,8 +19,8 @@ export class ScreenTriangles {
   /** x and y, in subpixels, of three corners each. They run clockwise. */
   corners = new Int32Array(0);
   /** At those corners. */
-  nearness = new Float32Array(0);
-  /** a, b and c each: at the centre of the pixel in column x and row y, nearness is a × x + b × y + c. */
+  reversedZ = new Float32Array(0);
+  /** a, b and c each: at the centre of the pixel in column x and row y, reversed Z is a × x + b × y + c. */
   planes = new Float64Array(0);
 
   /** Without a frame it is empty, for `project`. */
@@ -34,7 +34,7 @@ export class ScreenTriangles {
       if (this.count === this.ids.length) {
         this.ids = meter.grow(this.ids, this.count + 16);
         this.corners = meter.grow(this.corners, 6 * this.ids.length);
-        this.nearness = meter.grow(this.nearness, 3 * this.ids.length);
+        this.reversedZ = meter.grow(this.reversedZ, 3 * this.ids.length);
         this.planes = meter.grow(this.planes, 3 * this.ids.length);
       }
       if (this.count % 1024 === 0) meter.checkTime();
@@ -45,16 +45,16 @@ export class ScreenTriangles {
   }
 
   triangle(index: number): ScreenTriangle {
-    const { corners, nearness } = this;
+    const { corners, reversedZ } = this;
     const at = 3 * index;
     return [
-      [corners[2 * at], corners[2 * at + 1], nearness[at]],
-      [corners[2 * at + 2], corners[2 * at + 3], nearness[at + 1]],
-      [corners[2 * at + 4], corners[2 * at + 5], nearness[at + 2]],
+      [corners[2 * at], corners[2 * at + 1], reversedZ[at]],
+      [corners[2 * at + 2], corners[2 * at + 3], reversedZ[at + 1]],
+      [corners[2 * at + 4], corners[2 * at + 5], reversedZ[at + 2]],
     ];
   }
 
-  nearnessAt(index: number, x: number, y: number): number {
+  reversedZAt(index: number, x: number, y: number): number {
     return this.planes[3 * index] * x + this.planes[3 * index + 1] * y + this.planes[3 * index + 2];
   }
 
@@ -64,7 +64,7 @@ export class ScreenTriangles {
     for (let i = 0; i < 3; i++) {
       this.corners[2 * (at + i)] = triangle[i][0];
       this.corners[2 * (at + i) + 1] = triangle[i][1];
-      this.nearness[at + i] = triangle[i][2];
+      this.reversedZ[at + i] = triangle[i][2];
     }
 
     const [p, q, r] = triangle;

@@ -1,4 +1,4 @@
-// Tests 3, 4 and 5, and the cuts that settle what they cannot. They work in the screen's x, y and nearness, where
+// Tests 3, 4 and 5, and the cuts that settle what they cannot. They work in the screen's x, y and reversed Z, where
 // planes stay planes and every eye looks straight down the third axis.
 
 import type { ScreenTriangles } from '@zb/geometry';
@@ -132,7 +132,7 @@ export class PairTests {
 
   /** A plane is known less well outside its triangle: its error grows as the barycentric weights do. */
   private liesInPlane(triangle: number, planeOf: number): boolean {
-    const { corners, nearness } = this.triangles;
+    const { corners, reversedZ } = this.triangles;
     const at = 6 * planeOf;
     const ux = corners[at + 2] - corners[at];
     const uy = corners[at + 3] - corners[at + 1];
@@ -145,10 +145,10 @@ export class PairTests {
       const u = x * vy - y * vx;
       const v = ux * y - uy * x;
       const w = area - u - v;
-      const inPlane = w * nearness[3 * planeOf] + u * nearness[3 * planeOf + 1] + v * nearness[3 * planeOf + 2];
+      const inPlane = w * reversedZ[3 * planeOf] + u * reversedZ[3 * planeOf + 1] + v * reversedZ[3 * planeOf + 2];
       const tolerance =
         area * this.tolerances[triangle] + (Math.abs(u) + Math.abs(v) + Math.abs(w)) * this.tolerances[planeOf];
-      if (Math.abs(area * nearness[corner] - inPlane) > tolerance) return false;
+      if (Math.abs(area * reversedZ[corner] - inPlane) > tolerance) return false;
     }
     return true;
   }

@@ -10,7 +10,7 @@ export class Polygons {
   count = 0;
   /** The triangle that each is, or is part of. */
   triangles = new Int32Array(0);
-  /** The least and greatest nearness of its corners. */
+  /** The least and greatest reversed Z of its corners. */
   farthest = new Float32Array(0);
   nearest = new Float32Array(0);
   /** Where its corners begin, and so where those of the one before it end. */

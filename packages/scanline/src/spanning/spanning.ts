@@ -159,9 +159,9 @@ class SpanningScan {
     const depthStep = active.perColumn[slot];
     const atColumnZero = active.depthAt(slot, 0);
     for (let x = start, pixel = y * view.width + start; x < end; x++, pixel++) {
-      const nearness = depthStep * x + atColumnZero;
+      const reversedZ = depthStep * x + atColumnZero;
       ids[pixel] = id;
-      depth[pixel] = distanceAt(projection, nearness < farthest ? farthest : nearness > 1 ? 1 : nearness);
+      depth[pixel] = distanceAt(projection, reversedZ < farthest ? farthest : reversedZ > 1 ? 1 : reversedZ);
     }
     this.counters.writes += end - start;
     if (start < end) trace?.({ kind: 'write', id, y, start, end });

@@ -20,7 +20,7 @@ export function polygonOf(edge: number): number {
 
 /**
  * Each polygon's id, corners and plane, in the order of the ids. For the textbook's plane Ax + By + Cz + D = 0, the
- * three numbers in `planes` are −A/C, −B/C and −D/C. Depth is nearness: 1 at the near plane and 0 at the far plane.
+ * three numbers in `planes` are −A/C, −B/C and −D/C. Depth is reversed: 1 at the near plane and 0 at the far plane.
  */
 export class PolygonTable extends ScreenTriangles {
   /** Where an edge starts, in subpixels. */
@@ -51,11 +51,11 @@ export class PolygonTable extends ScreenTriangles {
   }
 
   nearestCorner(polygon: number): number {
-    return Math.max(this.nearness[3 * polygon], this.nearness[3 * polygon + 1], this.nearness[3 * polygon + 2]);
+    return Math.max(this.reversedZ[3 * polygon], this.reversedZ[3 * polygon + 1], this.reversedZ[3 * polygon + 2]);
   }
 
   farthestCorner(polygon: number): number {
-    return Math.min(this.nearness[3 * polygon], this.nearness[3 * polygon + 1], this.nearness[3 * polygon + 2]);
+    return Math.min(this.reversedZ[3 * polygon], this.reversedZ[3 * polygon + 1], this.reversedZ[3 * polygon + 2]);
   }
 
   /** How a trace names a polygon. */
