@@ -23,7 +23,8 @@ function seconds(text: string): number {
 /** One command may meet models that move and models that do not, so only an animation that was named must be there. */
 export function moves(source: string, scene: Scene, { animation }: PoseFlags, warnings: string[]): boolean {
   if (animation === undefined && !scene.animations?.length) {
-    warnings.push(`${source} has no animation, so it is drawn still.`);
+    const why = scene.objects[0]?.pose ? 'is a scene file, whose models do not move' : 'has no animation';
+    warnings.push(`${source} ${why}, so it is drawn still.`);
     return false;
   }
   try {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { encodeJpeg, readModel } from '../src';
 import { readModelFile } from '../src/node';
@@ -37,6 +37,33 @@ function run(type, script, cwd = new URL('..', import.meta.url)) {
     timeout: 20_000,
   });
 }
+
+describe("a scene file's model", () => {
+  const SCENE = JSON.stringify({ version: 1, objects: [{ model: 'model/a.obj' }] });
+  const filesWith = (map) => ({
+    'top.scene.json': SCENE,
+    'model/a.obj': `mtllib a.mtl\nusemtl m\n${OBJ}`,
+    'model/a.mtl': `newmtl m\nmap_Kd ${map}\n`,
+    'model/own.png': swatch(4, 5, 6, 255),
+    'other/private.png': swatch(1, 2, 3, 255),
+  });
+  const fromDisk = (files, assets = []) => {
+    const [top] = Object.entries(files).map(([path, contents]) => put(path, contents));
+    return readModelFile(top, { assets: assets.map((folder) => join(root, folder)) });
+  };
+  const fromMemory = (files, assets = []) => {
+    const resolve = async (path) => files[posix.normalize(path)] && Buffer.from(files[posix.normalize(path)]);
+    return readModel(Buffer.from(SCENE), { name: 'top.scene.json', resolve, assets });
+  };
+
+  it.each([fromDisk, fromMemory])('reads only below its own folder and the assets, as it does alone', async (read) => {
+    expect(colorOf(await read(filesWith('own.png')))).toEqual([4, 5, 6, 255]);
+    const prying = filesWith('../other/private.png');
+    const refused = await read(prying);
+    expect([colorOf(refused), refused.warnings]).toEqual([undefined, [expect.stringContaining('--assets')]]);
+    expect(colorOf(await read(prying, ['other']))).toEqual([1, 2, 3, 255]);
+  });
+});
 
 describe('side files', () => {
   it('are found in any letter case and either form of accents, and listed even when not decoded', async () => {

@@ -4,7 +4,7 @@ import { decodeHere } from '../images/codecs';
 import type { DecodeAll } from '../images/job';
 import { detectFormat, MODEL_FORMATS, READERS, type Choices, type ModelFormat } from './formats';
 import { finderOf, type ResolverOptions } from './resolver';
-import { SideFiles, type FileFinder } from './side-files';
+import { SideFiles, startingAt, type FileFinder } from './side-files';
 import { Source } from './source';
 import { TEXTURE_CHOICES, TextureLoader, type TextureChoice } from './textures/loader';
 import { checkVariant } from './variant';
@@ -82,8 +82,8 @@ export async function readModelWith(
       new TextureLoader(source, files, decodeAll, choice, maxTextureSize),
       files,
       { variant, plate, occt },
-      (part, path, folder) => {
-        const below: FileFinder = { find: (side) => finder.find(/^([a-z]:)?\//i.test(side) ? side : folder + side) };
+      async (part, path) => {
+        const below = (await finder.forModel?.(path)) ?? startingAt(path, finder);
         return readModelWith(
           part,
           { name: path, textures: choice, maxTextureSize, limits, occt, signal },

@@ -1,7 +1,7 @@
 // Side files through a caller's function, which is never asked for a path that leaves the model's folder.
 
 import { ZbError } from '@zb/geometry';
-import type { FileFinder } from './side-files';
+import { folderOf, startingAt, type FileFinder } from './side-files';
 
 export interface ResolverOptions {
   /**
@@ -26,15 +26,18 @@ export function finderOf({ resolve, assets = [] }: ResolverOptions): FileFinder 
     throw new ZbError('invalid-option', 'resolve must be a function from a path to its bytes.');
   }
   checkAssets(assets);
-  const folders = ['', ...assets].map(routeOf);
-  return {
-    async find(path) {
-      if (!resolve) return undefined;
-      const route = routeOf(path);
-      if (!folders.some((folder) => leadsBelow(folder, route))) throw new ZbError('file-access', OUTSIDE);
-      return { read: async () => resolve(path) };
-    },
+  const keptTo = (own: string): FileFinder => {
+    const folders = [own, ...assets].map(routeOf);
+    return {
+      async find(path) {
+        if (!resolve) return undefined;
+        const route = routeOf(path);
+        if (!folders.some((folder) => leadsBelow(folder, route))) throw new ZbError('file-access', OUTSIDE);
+        return { read: async () => resolve(path) };
+      },
+    };
   };
+  return { ...keptTo(''), forModel: async (path) => startingAt(path, keptTo(folderOf(path))) };
 }
 
 /** A path with its `.` and `..` worked out: so many folders up from its root, and then down by `steps`. */

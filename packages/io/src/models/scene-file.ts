@@ -70,12 +70,8 @@ const SceneFile = v.strictObject(
   fieldProblem,
 );
 
-/** Reads a model of another format. `folder` leads from the scene file to its side files. */
-export type ReadPart = (
-  bytes: Uint8Array,
-  name: string,
-  folder: string,
-) => Promise<{ scene: Scene; warnings: string[] }>;
+/** Reads a model of another format, which was found at `path`. */
+export type ReadPart = (bytes: Uint8Array, path: string) => Promise<{ scene: Scene; warnings: string[] }>;
 
 export function readSceneFile(source: Source, files: SideFiles, readPart: ReadPart): Promise<Scene> {
   return new SceneReader(source, files, readPart).compose(source, [`${source.stem}.${source.extension}`]);
@@ -139,7 +135,7 @@ class SceneReader {
       throw new ZbError('file-access', `cannot read ${quotePath(path)}: ${error.message}.`, { cause: error });
     });
     if (/\.json$/i.test(path)) return this.compose(new Source(bytes, path, root.limits, root.signal), [...chain, path]);
-    const { scene, warnings } = await this.readPart(bytes, path, path.slice(0, path.lastIndexOf('/') + 1));
+    const { scene, warnings } = await this.readPart(bytes, path);
     root.warnings.push(...warnings);
     for (const { material } of scene.instances) {
       for (const image of TEXTURE_SLOTS.flatMap((slot) => material?.[slot]?.image ?? [])) {

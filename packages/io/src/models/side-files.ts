@@ -13,11 +13,23 @@ export interface SideFile {
 export interface FileFinder {
   /** `path` has forward slashes, and is absolute or starts at the model's folder. It rejects with why it refuses. */
   find(path: string): Promise<SideFile | undefined>;
+  /** The finder of a model that this one found at `path`, if such a model is kept to its own folder. */
+  forModel?(path: string): Promise<FileFinder>;
 }
 
 /** A URL or a network share. One letter before a colon is a drive. */
 const REMOTE = /^([a-z][a-z\d+.-]+:\/|\/\/)/i;
 const ABSOLUTE = /^([a-z]:)?\//i;
+
+/** Starts each relative path at the folder of `model`. */
+export function startingAt(model: string, finder: FileFinder): FileFinder {
+  return { find: (path) => finder.find(ABSOLUTE.test(path) ? path : folderOf(model) + path) };
+}
+
+/** With its last slash. */
+export function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
+}
 
 /** The files that a model names: buffers, material libraries and textures. */
 export class SideFiles {
@@ -65,7 +77,7 @@ export class SideFiles {
  */
 export function pathsFor(written: string, from = ''): string[] {
   const slashed = written.replaceAll('\\', '/');
-  const folder = from.slice(0, from.lastIndexOf('/') + 1);
+  const folder = folderOf(from);
   const steps = slashed.split('/').filter((step) => step !== '' && step !== '.');
   const endings = [steps.slice(-2), steps.slice(-1)].filter((end) => !end.some((step) => /^\.\.$|:/.test(step)));
   const whole = steps.join('/');

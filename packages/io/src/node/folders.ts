@@ -14,16 +14,18 @@ export interface FolderOptions extends FileAccess {
 
 /** The folders that a model's side files may come from: its own, and the assets. */
 export class Folders implements FileFinder {
-  /** The real path of each file that was found. */
-  readonly found = new Set<string>();
-  /** Where a file was sought in vain: there was none of exactly that name, or a link that leads outside. */
-  readonly missing = new Set<string>();
+  /** Where each path that was asked for led, with its links unresolved. */
+  private readonly places = new Map<string, string>();
   private readonly listings = new Map<string, Promise<string[]>>();
 
   private constructor(
     /** Real paths. A relative path starts at each in turn. */
     private readonly bases: readonly string[],
     private readonly access: FileAccess,
+    /** The real path of each file that was found. */
+    readonly found = new Set<string>(),
+    /** Where a file was sought in vain: there was none of exactly that name, or a link that leads outside. */
+    readonly missing = new Set<string>(),
   ) {}
 
   static async around(model: string, { assets = [], within, onRead }: FolderOptions): Promise<Folders> {
@@ -45,11 +47,19 @@ export class Folders implements FileFinder {
       if (real && !isAllowed) refused = true;
       if (!named || !real || !stats?.isFile()) continue;
       this.found.add(real);
+      this.places.set(path, named);
       const onRead: FileAccess['onRead'] = (_, ...read) => this.access.onRead?.(named, ...read);
       return { size: stats.size, read: (signal) => readBytes(real, DEFAULT_LIMITS, signal, onRead) };
     }
     if (refused) throw new ZbError('file-access', OUTSIDE);
     return undefined;
+  }
+
+  async forModel(path: string): Promise<Folders> {
+    const place = this.places.get(path);
+    const own = place && (await realpath(dirname(place)));
+    if (!own || !this.allows(own)) throw new ZbError('file-access', OUTSIDE);
+    return new Folders([own, ...this.bases.slice(1)], this.access, this.found, this.missing);
   }
 
   private allows(path: string): boolean {
