@@ -12,7 +12,7 @@ import {
 } from '@zb/math';
 import { extentsAlong } from '../scene/extent';
 import type { Scene } from '../scene/scene';
-import { clipPolygon, outcode } from '../screen/clip';
+import { clipPolygon } from '../screen/clip';
 import { clipLine } from '../screen/clip-line';
 
 /** Float64 clipping is still accurate at this far/near ratio. */
@@ -54,24 +54,21 @@ export function fitClipPlanes(
 /** The least depth of anything that can be seen inside a perspective's four side planes. */
 function nearestInSight(scene: Scene, viewProjection: Mat4): number {
   let nearest = Infinity;
+  const toClip = new Float64Array(16);
+  const mostVertices = scene.instances.reduce((most, { mesh }) => Math.max(most, mesh.positions.length / 3), 0);
+  const [depths, outside] = [new Float64Array(mostVertices), new Uint8Array(mostVertices)];
   for (const { mesh, transform } of scene.instances) {
     const { positions, indices } = mesh;
-    const toClip = multiply(viewProjection, transform);
+    classify(positions, multiply(viewProjection, transform, toClip), depths, outside);
     const corner = (vertex: number): Vec4 =>
       transformHomogeneous(toClip, [positions[vertex * 3], positions[vertex * 3 + 1], positions[vertex * 3 + 2], 1]);
 
-    const depths = new Float64Array(positions.length / 3);
-    const outside = new Uint8Array(depths.length);
-    for (let vertex = 0; vertex < depths.length; vertex++) {
-      const point = corner(vertex);
-      depths[vertex] = point[3];
-      outside[vertex] = outcode(point, SIDE_PLANES);
-    }
-
     for (const vertex of mesh.points ?? []) if (!outside[vertex]) nearest = Math.min(nearest, depths[vertex]);
     for (let i = 0, { lines = [] } = mesh; i < lines.length; i += 2) {
-      for (const point of clipLine(corner(lines[i]), corner(lines[i + 1]), SIDE_PLANES) ?? [])
-        nearest = Math.min(nearest, point[3]);
+      const a = lines[i];
+      const b = lines[i + 1];
+      if (outside[a] & outside[b] || Math.min(depths[a], depths[b]) >= nearest) continue;
+      for (const point of clipLine(corner(a), corner(b), SIDE_PLANES) ?? []) nearest = Math.min(nearest, point[3]);
     }
     for (let i = 0; i < indices.length; i += 3) {
       const a = indices[i];
@@ -84,6 +81,17 @@ function nearestInSight(scene: Scene, viewProjection: Mat4): number {
     }
   }
   return nearest;
+}
+
+/** Each vertex's w, and its outcode for the side planes. It allocates nothing, since no signal is heard meanwhile. */
+function classify(positions: Float32Array, m: Mat4, depths: Float64Array, outcodes: Uint8Array): void {
+  for (let vertex = 0, i = 0; i < positions.length; vertex++, i += 3) {
+    const x = m[0] * positions[i] + m[4] * positions[i + 1] + m[8] * positions[i + 2] + m[12];
+    const y = m[1] * positions[i] + m[5] * positions[i + 1] + m[9] * positions[i + 2] + m[13];
+    const w = m[3] * positions[i] + m[7] * positions[i + 1] + m[11] * positions[i + 2] + m[15];
+    depths[vertex] = w;
+    outcodes[vertex] = (x < -w ? 1 : 0) | (x > w ? 2 : 0) | (y < -w ? 4 : 0) | (y > w ? 8 : 0);
+  }
 }
 
 /** A triangle whose plane holds the eye covers no pixel, though it may reach the eye itself. */

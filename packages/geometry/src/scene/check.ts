@@ -1,7 +1,7 @@
 import type { Mat4 } from '@zb/math';
 import { isFiniteList } from '../camera/view';
 import { ZbError } from '../error';
-import { inPieces, runStepsSync, type Steps } from '../steps';
+import { runStepsSync, type Steps } from '../steps';
 import { ALPHA_MODES, MATERIAL_FACTORS, TEXTURE_SLOTS, WRAP_MODES, type Material } from './material';
 import { faceCount, type Instance, type Mesh, type Scene } from './scene';
 
@@ -39,9 +39,11 @@ export function* checkSceneInSteps(scene: Scene): Steps {
     checked.add(mesh).add(material ?? mesh);
     faces += faceCount(mesh);
   };
-  yield* inPieces(scene.instances.length, (start, end) => {
-    for (let i = start; i < end; i++) check(scene.instances[i]);
-  });
+  for (let i = 0; i < scene.instances.length; i++) {
+    const known = checked.size;
+    check(scene.instances[i]);
+    if (checked.size > known || i % 2 ** 15 === 0) yield;
+  }
   if (faces > MAX_FACES) {
     throw new ZbError(
       'limit-exceeded',

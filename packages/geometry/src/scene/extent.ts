@@ -22,22 +22,28 @@ export function measured(scene: MeasuredScene): Scene {
 function blocksIn(scene: MeasuredScene, trianglesOnly: boolean): (mesh: Mesh) => VertexBlocks {
   const known = (!trianglesOnly && scene.vertexBlocks) || new Map<Mesh, VertexBlocks>();
   return (mesh) => {
-    if (!known.has(mesh)) known.set(mesh, new VertexBlocks(mesh, trianglesOnly));
-    return known.get(mesh) as VertexBlocks;
+    let blocks = known.get(mesh);
+    if (!blocks) known.set(mesh, (blocks = new VertexBlocks(mesh, trianglesOnly)));
+    return blocks;
   };
 }
 
 /** The least and greatest dot product of each direction with the vertices that are drawn, in world space. */
 export function extentsAlong(scene: Scene, directions: readonly Vec3[], trianglesOnly = false): Interval[] {
   const blocksOf = blocksIn(scene, trianglesOnly);
-  return directions.map(([x, y, z]) => {
-    const extent = { min: Infinity, max: -Infinity };
-    const along = (m: Mat4, column: number): number => m[column] * x + m[column + 1] * y + m[column + 2] * z;
-    for (const { mesh, transform: m } of scene.instances) {
-      blocksOf(mesh).widen(extent, along(m, 0), along(m, 4), along(m, 8), along(m, 12));
+  const extents = directions.map(() => ({ min: Infinity, max: -Infinity }));
+  for (const { mesh, transform: m } of scene.instances) {
+    const blocks = blocksOf(mesh);
+    for (let i = 0; i < directions.length; i++) {
+      const way = directions[i];
+      blocks.widen(extents[i], along(m, 0, way), along(m, 4, way), along(m, 8, way), along(m, 12, way));
     }
-    return extent;
-  });
+  }
+  return extents;
+}
+
+function along(m: Mat4, column: number, direction: Vec3): number {
+  return m[column] * direction[0] + m[column + 1] * direction[1] + m[column + 2] * direction[2];
 }
 
 /** Visits the vertices that are drawn, in world space. */
