@@ -35,7 +35,10 @@ function importsOf(file) {
   if (imports.size === 0) setImmediate(() => imports.clear());
   if (!imports.has(file)) {
     const paths = readFileSync(file, 'utf8').matchAll(/(?:from |import[ (])'(\.[^']*)'/g);
-    imports.set(file, [...paths].flatMap(([, path]) => sourceAt(file, path) ?? []));
+    imports.set(
+      file,
+      [...paths].flatMap(([, path]) => sourceAt(file, path) ?? []),
+    );
   }
   return imports.get(file);
 }

@@ -49,7 +49,7 @@ test('the posters fight their wall at 16 bits, and not with the default', () => 
 test.each([
   [`${BALL} --mask none.png`, 1, /Cannot read none.png/],
   [`${BALL} --mask cut.png`, 1, /cut.png is a damaged PNG/],
-  [`${BALL} --mask text.png`, 1, /text.png is not a PNG/],
+  [`${BALL} --mask text.png`, 1, /text.png is not one of PNG/],
   [`${BALL} --mask huge.png`, 1, /huge.png.* past the imageSide limit/],
   ['render --mask m.png', 1, /m.png is 8x2, but the picture is 1024x1024.*--size 8x2/],
   [`${BALL} --mask m.png -o m.png`, 2, /also the mask/],
