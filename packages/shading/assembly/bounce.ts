@@ -67,8 +67,9 @@ export function strewSurfels(geometry: Geometry, occluders: Occluders, surfels: 
       const ac = mul(sub(occluders.vertex(triangle.c), a), all(s + t > 1 ? 1 - t : t));
       for (let side = 0; side < 2; side++) {
         const surfel = at<Surfel>(surfels, 2 * made + side);
-        surfel.position = add(a, add(ab, ac));
         surfel.normal = mul(unit(twice), all(side ? -1 : 1));
+        // An occluder may lie a little under the true surface, whose own shadow would then fall on it.
+        surfel.position = add(add(a, add(ab, ac)), mul(surfel.normal, all(0.4 / occluders.density)));
         paint(geometry, triangle.id, surfel);
       }
     }
@@ -112,8 +113,10 @@ export function lightSurfel(lighting: Lighting, surfel: Surfel, area: f32, scrat
   surfel.blockedAhead = view.blockedAhead;
   surfel.blockedBehind = view.blockedBehind;
   // The first guess is that what blocks its view is as bright as it is itself.
-  const kept = atLeast(oneMinus(mul(surfel.albedo, blocked)), all(isLit ? 0.5 : 0.02));
-  surfel.radiance = add(div(mul(surfel.albedo, direct), kept), surfel.emissive);
+  const kept = oneMinus(mul(surfel.albedo, blocked));
+  // The sky shrinks with the gap that it comes through, but a light need not, so it is multiplied less.
+  const lights = div(sub(direct, view.open), atLeast(kept, all(isLit ? 0.5 : 0.1)));
+  surfel.radiance = add(mul(surfel.albedo, add(div(view.open, atLeast(kept, all(0.005))), lights)), surfel.emissive);
 }
 
 export function spreadBounce(bounce: Bounce, surfels: usize, count: i32, scratch: usize): void {

@@ -33,6 +33,7 @@ export function findOcclusion(band: Band, workspace: Workspace, surface: Surface
   quad.weights.x = add(surface.position.dotAll(pixelSize), fourth(pixelSize));
   // Four bits for each key light: the points whose shadow must be measured.
   let unknown = 0;
+  const isClear = surface.batch.material.transmission > 0.5 && !surface.batch.material.transmissionMap;
   const isShared = surface.isSquare && scalar(probes.toLattice) < MAX_SHARED_SCALE;
   for (let lane = 0, count = isShared ? 1 : surface.count; lane < count; lane++) {
     const found = at<Occlusion>(workspace.found, lane);
@@ -47,15 +48,18 @@ export function findOcclusion(band: Band, workspace: Workspace, surface: Surface
       found,
     );
     if (lights == NO_PROBE) {
-      found.copy(
-        recall(
-          band,
-          workspace,
-          placed(workspace, surface, lane),
-          i32(surface.across(lane)),
-          i32(surface.down(lane)) - band.top,
-        ),
-      );
+      // Clear glass has no probes, and its sharp highlights would show the blocks of the memos.
+      if (isClear) found.clear();
+      else
+        found.copy(
+          recall(
+            band,
+            workspace,
+            placed(workspace, surface, lane),
+            i32(surface.across(lane)),
+            i32(surface.down(lane)) - band.top,
+          ),
+        );
       lights = lighting.sharpShadows;
     }
     for (; lights; lights &= lights - 1) unknown |= (isShared ? 15 : 1 << lane) << (4 * ctz(lights));

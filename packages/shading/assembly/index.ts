@@ -204,6 +204,12 @@ export function paint(thread: i32, job: Job, band: Band): bool {
   return true;
 }
 
+export function dilateBackdrop(_thread: i32, job: Job, backdrop: Backdrop, depths: usize): bool {
+  const row = job.claim();
+  if (row >= 0) backdrop.dilateRow(depths, row);
+  return row >= 0;
+}
+
 export function blurBackdrop(_thread: i32, job: Job, backdrop: Backdrop, level: i32): bool {
   const row = job.claim();
   if (row >= 0) backdrop.blurRow(level, row);

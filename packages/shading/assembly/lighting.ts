@@ -81,6 +81,8 @@ export class Lighting {
   /** A bit for each key light that is not broad, and has a shadow map. */
   sharpShadows: i32;
   hasLampShadows: bool;
+  /** The studio's walls are whatever page the picture is put on. */
+  standsForPage: bool;
 
   @inline
   light(index: i32): Light {

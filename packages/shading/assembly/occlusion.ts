@@ -38,6 +38,11 @@ export class Occlusion {
   /** The share of each key light that arrives. The fourth lane is ambient occlusion within a room. */
   shadows: v128;
 
+  clear(): void {
+    this.diffuse = this.specular = f32x4(0, 0, 0, 1);
+    this.shadows = all(1);
+  }
+
   copy(other: Occlusion): void {
     this.diffuse = other.diffuse;
     this.specular = other.specular;

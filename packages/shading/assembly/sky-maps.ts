@@ -1,10 +1,11 @@
 // How much of the environment a point sees, from small depth maps along many axes. One drawing of the occluders gives
 // the maps of both ends of an axis. They belong to the scene, so they serve for every view and every environment.
 
-import { SKY_AXES, SKY_GROUP_LANES, SKY_SIZE_LANES } from '../src/layout';
+import { SKY_AXES, SKY_GROUP_LANES, SKY_HEIGHT_SCALE, SKY_SIZE_LANES } from '../src/layout';
 import { Lanes } from './lanes';
 import { at, firsts, pairs, seconds } from './memory';
 import { Occluder, Occluders } from './occluders';
+import { drawOccluder } from './sky-raster';
 import {
   add,
   all,
@@ -14,9 +15,6 @@ import {
   combine,
   cross,
   div,
-  first,
-  greatestOfThree,
-  leastOfThree,
   mix,
   mul,
   oneMinus,
@@ -26,7 +24,6 @@ import {
   square,
   sub,
   sumOfFour,
-  third,
   timesSign,
   toWhole,
   unit,
@@ -36,7 +33,9 @@ import {
 const NORMAL_OFFSET: f32 = 0.5;
 const MIN_COSINE: f32 = 0.15;
 const MIN_TEXEL: f32 = 1e-3;
-const EMPTY: f32 = -9;
+
+/** A stored height of this is the middle of the scene, and 0 is below all of it. */
+const MIDDLE: f32 = 32767.5;
 
 // Four axes are tested at once. Each of these is one `Lanes` of their group.
 /** The unit vector along the axis, with the width of a texel in w. */
@@ -70,7 +69,7 @@ export class SkyView {
 @unmanaged
 export class SkyMaps {
   groups: usize;
-  /** For each axis, the greatest height along it in each texel, and then the greatest against it, in f32. */
+  /** For each axis, two u16 in each texel: the greatest height along it, and the greatest against it. */
   heights: usize;
   /** The room that one map has. A multiple of 4. */
   mapTexels: i32;
@@ -123,75 +122,31 @@ export class SkyMaps {
     const extent = sub(greatest, least);
     const wide = scalar(extent);
     const high = scalar(second(extent));
-    const room = f32(this.mapTexels - 4 - 25);
-    const border: f32 = 5 * (wide + high);
+    const room = f32(this.mapTexels - 40);
+    const border: f32 = 5 * wide + 8 * high;
     const texel = max<f32>((border + sqrt<f32>(border * border + 4 * room * wide * high)) / (2 * room), MIN_TEXEL);
-    const width = i32(wide / texel) + 5;
+    const width = (i32(wide / texel) + 8) & -4;
     const height = i32(high / texel) + 5;
-    const scale = f32x4(1 / texel, 1 / texel, 1, 0);
-    const shift = sub(f32x4(2, 2, 0, 0), mul(least, f32x4(1 / texel, 1 / texel, 0, 0)));
+    const scale = f32x4(1 / texel, 1 / texel, f32(SKY_HEIGHT_SCALE), 0);
+    const shift = sub(f32x4(2, 2, MIDDLE, 0), mul(least, f32x4(1 / texel, 1 / texel, 0, 0)));
     this.set(axis, ALONG, f32x4.replace_lane(along, 3, texel));
     this.set(axis, ACROSS, f32x4.replace_lane(mul(across, all(1 / texel)), 3, scalar(shift)));
     this.set(axis, DOWN, f32x4.replace_lane(mul(down, all(1 / texel)), 3, scalar(second(shift))));
-    this.set(axis, SIZE, f32x4(f32(width), f32(height), f32(axis * this.mapTexels * 2), 0));
+    this.set(axis, SIZE, f32x4(f32(width), f32(height), f32(axis * this.mapTexels), 0));
 
-    const map = this.heights + usize(2 * axis * this.mapTexels) * 4;
-    for (let i = 0; i < 2 * this.mapTexels; i += 4) v128.store(map + i * 4, all(EMPTY));
+    const map = this.heights + usize(axis * this.mapTexels) * 4;
+    memory.fill(map, 0, this.mapTexels * 4);
     for (let i = 0; i < occluders.vertexCount; i++)
       v128.store(scratch + i * 16, add(mul(v128.load(scratch + i * 16), scale), shift));
     for (let i = 0; i < occluders.triangleCount; i++) {
       const triangle = at<Occluder>(occluders.triangles, i);
-      this.drawTriangle(
+      drawOccluder(
         map,
         width,
         v128.load(scratch + triangle.a * 16),
         v128.load(scratch + triangle.b * 16),
         v128.load(scratch + triangle.c * 16),
       );
-    }
-  }
-
-  @inline
-  private drawTriangle(map: usize, width: i32, a: v128, b: v128, c: v128): void {
-    const least = f32x4.pmin(f32x4.pmin(a, b), c);
-    const greatest = f32x4.pmax(f32x4.pmax(a, b), c);
-    const from = f32x4.ceil(least);
-    const to = f32x4.floor(greatest);
-    if (i32x4.bitmask(f32x4.gt(from, to)) & 3) return;
-    const normal = cross(sub(b, a), sub(c, a));
-    const area = third(normal);
-    if (scalar(f32x4.abs(area)) < 1e-6) return;
-    const slope = f32x4.neg(div(normal, area));
-
-    // A lane for each edge. A row runs from the last edge that it enters by to the first that it leaves by.
-    const ab = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
-    const xs = v128.shuffle<f32>(ab, c, 0, 1, 4, 4);
-    const ys = v128.shuffle<f32>(ab, c, 2, 3, 5, 5);
-    const rises = sub(v128.shuffle<f32>(ys, ys, 1, 2, 0, 0), ys);
-    const runs = div(sub(v128.shuffle<f32>(xs, xs, 1, 2, 0, 0), xs), rises);
-    const enters = f32x4.lt(timesSign(rises, area), all(0));
-    const leaves = f32x4.gt(timesSign(rises, area), all(0));
-    const rows = toWhole(v128.shuffle<f32>(from, to, 1, 5, 1, 5));
-    const opposite = usize(this.mapTexels) * 4;
-    let y = second(from);
-    for (let row = i32x4.extract_lane(rows, 0); row <= i32x4.extract_lane(rows, 1); row++, y = add(y, all(1))) {
-      const crossings = add(xs, mul(runs, sub(y, ys)));
-      const left = f32x4.ceil(
-        greatestOfThree(choose(enters, atLeast(sub(crossings, all(1e-3)), first(from)), first(from))),
-      );
-      const right = leastOfThree(choose(leaves, atMost(add(crossings, all(1e-3)), first(to)), first(to)));
-      if (scalar(left) > scalar(right)) continue;
-      const atZero = add(third(a), sub(mul(second(slope), sub(y, second(a))), mul(first(slope), first(a))));
-      let address = map + (row * width + i32x4.extract_lane(toWhole(left), 0)) * 4;
-      for (let x = add(left, f32x4(0, 1, 2, 3)); scalar(x) <= scalar(right); x = add(x, all(4)), address += 16) {
-        const inside = f32x4.le(x, right);
-        const height = atMost(atLeast(add(atZero, mul(first(slope), x)), third(least)), third(greatest));
-        v128.store(address, f32x4.pmax(v128.load(address), choose(inside, height, all(EMPTY))));
-        v128.store(
-          address + opposite,
-          f32x4.pmax(v128.load(address + opposite), choose(inside, f32x4.neg(height), all(EMPTY))),
-        );
-      }
     }
   }
 
@@ -223,27 +178,26 @@ export class SkyMaps {
     const steepness = div(f32x4.neg(texel), atLeast(f32x4.abs(cosine), all(MIN_COSINE)));
     const slopeAcross = mul(leanAcross, steepness);
     const slopeDown = mul(leanDown, steepness);
-    const perTexel = div(all(1), texel);
-    const height = add(
-      mul(timesSign(along.dotAll(origin), cosine), perTexel),
-      mul(f32x4.abs(cosine), all(NORMAL_OFFSET)),
-    );
+    const perStep = div(all(1 / f32(SKY_HEIGHT_SCALE)), texel);
+    const stored = add(mul(timesSign(along.dotAll(origin), cosine), all(f32(SKY_HEIGHT_SCALE))), all(MIDDLE));
+    const height = add(mul(stored, perStep), mul(f32x4.abs(cosine), all(NORMAL_OFFSET)));
     const corner = sub(height, add(mul(slopeAcross, right), mul(slopeDown, lower)));
 
-    const start = add(size.z, v128.and(f32x4.lt(cosine, all(0)), all(f32(this.mapTexels))));
-    const offsets = i32x4.shl(toWhole(add(add(mul(row, size.x), column), start)), 2);
-    const top = this.blockedAlong(offsets, perTexel, corner, slopeAcross, right);
+    // Two bytes on for the other end, so that the low half of each word is the height wanted.
+    const texels = i32x4.shl(toWhole(add(add(mul(row, size.x), column), size.z)), 2);
+    const offsets = i32x4.add(texels, i32x4.shl(i32x4.shr_u(cosine, 31), 1));
+    const top = this.blockedAlong(offsets, perStep, corner, slopeAcross, right);
     const below = i32x4.add(offsets, i32x4.shl(toWhole(size.x), 2));
-    return mix(top, this.blockedAlong(below, perTexel, add(corner, slopeDown), slopeAcross, right), lower);
+    return mix(top, this.blockedAlong(below, perStep, add(corner, slopeDown), slopeAcross, right), lower);
   }
 
   @inline
-  private blockedAlong(offsets: v128, perTexel: v128, height: v128, slope: v128, right: v128): v128 {
+  private blockedAlong(offsets: v128, perStep: v128, height: v128, slope: v128, right: v128): v128 {
     const heights = this.heights;
     const ab = pairs(heights + i32x4.extract_lane(offsets, 0), heights + i32x4.extract_lane(offsets, 1));
     const cd = pairs(heights + i32x4.extract_lane(offsets, 2), heights + i32x4.extract_lane(offsets, 3));
-    const left = saturate(sub(mul(firsts(ab, cd), perTexel), height));
-    return mix(left, saturate(sub(mul(seconds(ab, cd), perTexel), add(height, slope))), right);
+    const left = blockedBy(firsts(ab, cd), perStep, height);
+    return mix(left, blockedBy(seconds(ab, cd), perStep, add(height, slope)), right);
   }
 
   /** The share of all directions in which a point in free space sees the environment. */
@@ -319,4 +273,10 @@ export class SkyMaps {
     view.blockedBehind = mul(sub(even, odd), mul(scale, all(0.5)));
     view.lobe = (f32x4.extract_lane(odd, 3) + 1e-9) / (f32x4.extract_lane(even, 3) + 1e-9);
   }
+}
+
+/** A point of the ground may lie below even an empty texel. */
+function blockedBy(words: v128, perStep: v128, height: v128): v128 {
+  const stored = mul(f32x4.convert_i32x4_s(v128.and(words, i32x4.splat(0xffff))), perStep);
+  return saturate(atMost(sub(stored, height), stored));
 }

@@ -34,7 +34,8 @@ import {
   withFourth,
 } from './vector';
 
-const STEPS = 20;
+const DILATION = 2;
+const STEPS = 24;
 const REFINEMENTS = 6;
 
 /** In shading space: the longest ray, and how far behind rough glass things are taken to be. */
@@ -49,8 +50,23 @@ export class Backdrop {
   /** An array of `Grid`, each half the size of the last: radiance and alpha, premultiplied. */
   levels: usize;
   levelCount: i32;
-  /** For each node of the first level, as the Z-buffer gives it. */
+  /** For each node of the first level. They reach a little past each outline, whose colour fades there. */
   depths: usize;
+
+  /** Takes a row of the Z-buffer's depths. */
+  dilateRow(from: usize, row: i32): void {
+    const size = toWhole(at<Grid>(this.levels, 0).size);
+    const last = i32x4.extract_lane(size, 0);
+    for (let column = 0; column <= last; column++) {
+      let depth = load<f32>(from + (row * (last + 1) + column) * 4);
+      for (let i = 0; i < 4 && !depth; i++) {
+        const x = min(max(column + (i & 1 ? DILATION : -DILATION), 0), last);
+        const y = min(max(row + (i & 2 ? DILATION : -DILATION), 0), i32x4.extract_lane(size, 1));
+        depth = load<f32>(from + (y * (last + 1) + x) * 4);
+      }
+      store<f32>(this.depths + (row * (last + 1) + column) * 4, depth);
+    }
+  }
 
   /** Makes a row of a level from the level before. */
   blurRow(level: i32, row: i32): void {
@@ -99,7 +115,7 @@ export class Backdrop {
           else near = middle;
         }
         // Otherwise the ray has only passed behind something nearer.
-        if (this.behind(add(origin, mul(direction, all(far))), unit) < (step ? 0.05 : 0.25)) return far;
+        if (this.behind(add(origin, mul(direction, all(far))), unit) < (step ? 0.1 : 0.25)) return far;
       }
       wasBehind = isBehind;
       last = distance;
@@ -131,6 +147,8 @@ export class Passage {
   direction: v128;
   /** The share of light that survives the volume, and its far side. */
   transmittance: v128;
+  /** 0 for a sheet or a slab, and 1 for a ball. */
+  roundness: f32;
 
   /** The volume is taken to be a slab where the face is flat, and a ball where it curves as one of its thickness would. */
   cross(camera: Camera, point: SurfacePoint, normal: v128, toEye: v128, thickness: f32): void {
@@ -138,12 +156,14 @@ export class Passage {
     this.exit = point.position;
     this.direction = f32x4.neg(toEye);
     this.transmittance = all(1);
+    this.roundness = 0;
     if (!(thickness > 0)) return;
 
     const ior = max<f32>(material.ior, 1);
     const inside = refract(this.direction, normal, 1 / ior);
     const cosine = atLeast(f32x4.neg(dot(normal, inside)), all(0.1));
     const roundness = saturate(all(0.5 * point.face.curvature * thickness));
+    this.roundness = scalar(roundness);
     const length = mul(all(thickness), mix(div(all(1), cosine), cosine, roundness));
     const farNormal = unit(mix(normal, sub(f32x4.neg(normal), mul(inside, add(cosine, cosine))), roundness));
     this.exit = add(this.exit, mul(inside, length));
@@ -163,10 +183,11 @@ export class Passage {
     if (distance >= 0) {
       const hit = add(this.exit, mul(this.direction, all(distance)));
       const pixels: f32 = (0.5 * roughness * roughness * distance) / scalar(camera.pixelSizeAt(this.exit));
-      seen = backdrop.sample(backdrop.placeOf(hit), pixels / f32(camera.width));
+      seen = backdrop.sample(backdrop.placeOf(hit), (pixels + this.roundness) / f32(camera.width));
     }
-    // A ray that goes on nearly straight meets the page, as its neighbours do.
-    const page = smoothstep(0.9, 0.995, f32x4.neg(dot(this.direction, toEye)));
+    // A ray that goes on nearly straight meets the page, as its neighbours do. A lens shows a real environment instead.
+    const straightness = smoothstep(0.4, 1, f32x4.neg(dot(this.direction, toEye)));
+    const page = mul(straightness, all(lighting.standsForPage ? 1 : 1 - this.roundness));
     const sky = prefilteredAt(lighting, placeOf(lighting.turned(this.direction)), all(roughness));
     const rest = oneMinus(fourth(seen));
     return withFourth(add(seen, mul(sky, mul(rest, oneMinus(page)))), mul(rest, page));

@@ -34,8 +34,9 @@ export async function paintBackdrop(
     toSquare: storeMatrix(arena, toSquare),
     levels: storeStructs(arena, Grid, ...levels),
     levelCount: levels.length,
-    depths,
+    depths: arena.reserve(4 * width * height),
   });
+  await kernel.run('dilateBackdrop', height, [backdrop, depths], signal);
   await paint(kernel, shot, { top: 0, rows: height, samples: 1, ids, radiance: levels[0].nodes }, signal);
   for (let level = 1; level < levels.length; level++)
     await kernel.run('blurBackdrop', levels[level].size[1] + 1, [backdrop, level], signal);

@@ -2,15 +2,9 @@
 
 export { paintBackdrop } from './backdrop';
 export { MIN_BLURRING_ROUGHNESS } from './layout';
+export { detailFor } from './light/detail';
 export { lightingOf, type Lighting, type LightSource } from './light/lighting';
-export {
-  latticeWithin,
-  measureProbes,
-  probeStep,
-  rescaledProbes,
-  type Lattice,
-  type MeasuredProbes,
-} from './light/probes';
+export { latticeWithin, measureProbes, rescaledProbes, type Lattice, type MeasuredProbes } from './light/probes';
 export { shadowViews, storeShadow, type StoredShadow } from './light/shadow-maps';
 export { drawSky, type Sky } from './light/sky';
 export { bounceLight, storeLighting, type Blockers, type StoredLighting } from './light/store-lighting';

@@ -15,6 +15,7 @@ type Shared =
   | 'blurProbes'
   | 'measureSsao'
   | 'paint'
+  | 'dilateBackdrop'
   | 'blurBackdrop'
   | 'findNormals'
   | 'findSolid';

@@ -22,6 +22,9 @@ export const MAX_KEY_LIGHTS = 3;
 /** The sky is tested in both directions along each of so many axes. A multiple of 4. */
 export const SKY_AXES = 32;
 
+/** A sky map's steps of height in a unit of shading space. */
+export const SKY_HEIGHT_SCALE = 30000;
+
 /** Four axes make a group, of so many `Lanes`. The one at this index has their maps' sizes. */
 export const SKY_GROUP_LANES = 6;
 export const SKY_SIZE_LANES = 3;

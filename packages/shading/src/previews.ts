@@ -6,7 +6,7 @@ import type { Heap } from '@zb/runtime';
 import * as structs from './generated/structs';
 import { colorIds } from './ids';
 import { blankImage, type Image } from './image';
-import { SKY_GROUP_LANES, SKY_SIZE_LANES } from './layout';
+import { SKY_GROUP_LANES, SKY_HEIGHT_SCALE, SKY_SIZE_LANES } from './layout';
 import type { Lighting } from './light/lighting';
 import type { MeasuredProbes } from './light/probes';
 import type { StoredShadow } from './light/shadow-maps';
@@ -59,15 +59,15 @@ export function previewSky(heap: Heap, { maps }: Sky): Image {
     readNumber(heap, structs.SkyMaps, maps, name),
   );
   const floats = floatsOf(heap);
+  const words = new Uint16Array(heap.buffer);
   const side = Math.ceil(Math.sqrt(texels));
   return drawn(SKY_MAPS_A_SIDE * side, SKY_MAPS_A_SIDE * side, (x, y) => {
     const axis = 3 * (Math.floor(y / side) * SKY_MAPS_A_SIDE + Math.floor(x / side));
     const size = groups / 4 + 16 * (SKY_GROUP_LANES * (axis >> 2) + SKY_SIZE_LANES) + (axis & 3);
     const [width, height] = [floats[size], floats[size + 4]];
     const [column, row] = [x, y].map((place) => Math.floor(((place % side) * Math.max(width, height)) / side));
-    return column < width && row < height
-      ? depthColor(1 - floats[heights / 4 + 2 * axis * texels + row * width + column])
-      : undefined;
+    const stored = column < width && row < height ? words[heights / 2 + 2 * (axis * texels + row * width + column)] : 0;
+    return stored ? depthColor(1 - (stored - 2 ** 15) / SKY_HEIGHT_SCALE) : undefined;
   });
 }
 

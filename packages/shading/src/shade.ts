@@ -2,6 +2,7 @@ import { sceneBounds, ZbError, type Device, type Scene, type View, type Visibili
 import { checkObject, checkPlacing, checkScene, checkView, SAMPLE_PLACES } from '@zb/geometry/internal';
 import * as runtime from '@zb/runtime';
 import { blankImage, type Image } from './image';
+import { detailFor } from './light/detail';
 import { lightingOf } from './light/lighting';
 import { latticeWithin, measureProbes } from './light/probes';
 import { drawSky } from './light/sky';
@@ -50,10 +51,11 @@ export async function shade(
     const space = shadingSpace(sceneBounds({ ...scene, instances }) ?? { min: [0, 0, 0], max: [0, 0, 0] });
     stored.place(instances, clipPlane?.slice(0, 3).some(Boolean) ? spanning(clipPlane, space.bounds) : undefined);
 
+    const detail = detailFor(view, stored.faces);
     const camera = storeCamera(arena, kernel, view, space);
     const sky =
       occlusion && stored.isLit
-        ? await drawSky(arena, stored, space, camera, { hidden, clipPlane }, signal)
+        ? await drawSky(arena, stored, space, camera, { hidden, clipPlane, detail }, signal)
         : undefined;
     const lighting = storeLighting(arena, stored, space, await lightingOf(stored, scene, view, options, signal), {
       sky,
@@ -66,7 +68,7 @@ export async function shade(
         kernel,
         camera,
         lighting,
-        latticeWithin(view, ids, 1, SAMPLE_PLACES[1][0]),
+        latticeWithin(view, detail.probeStep, ids, 1, SAMPLE_PLACES[1][0]),
         false,
         signal,
       ));

@@ -3,10 +3,10 @@
 import { SAMPLE_PLACES } from '@zb/geometry/internal';
 import type { Arena } from '@zb/runtime';
 import {
+  detailFor,
   latticeWithin,
   measureProbes,
   previewProbes,
-  probeStep,
   type Lattice,
   type MeasuredProbes,
   type Shot,
@@ -27,17 +27,18 @@ export function probesPass(arena: Arena, subject: LitSubject, shot: Shot, first:
 
 async function placeProbes(arena: Arena, subject: LitSubject, shot: Shot, first: SampledBand): Promise<MeasuredProbes> {
   const { pose, view, stored, signal } = subject;
+  const { probeStep } = detailFor(view, stored.faces);
   // Mostly the samples hold all that the probes lie on.
   const isWhole = first.rows === view.height && !pose.shows(SEE_THROUGH, CASTS_NONE);
   const lattice = isWhole
-    ? latticeWithin(view, first.ids, first.count, SAMPLE_PLACES[first.count][0])
-    : await solveLattice(arena, subject);
+    ? latticeWithin(view, probeStep, first.ids, first.count, SAMPLE_PLACES[first.count][0])
+    : await solveLattice(arena, subject, probeStep);
   return measureProbes(arena, stored.kernel, shot.camera, shot.lighting, lattice, shot.hasGround ?? false, signal);
 }
 
-async function solveLattice(arena: Arena, subject: LitSubject): Promise<Lattice> {
+async function solveLattice(arena: Arena, subject: LitSubject, probeStep: number): Promise<Lattice> {
   const { prepared, view, sizes, signal } = subject;
-  const [columns, rows] = [view.width, view.height].map((side) => Math.ceil(side / probeStep(view)));
+  const [columns, rows] = [view.width, view.height].map((side) => Math.ceil(side / probeStep));
   const step = [view.width / columns, view.height / rows] as const;
   const small = { ...view, width: columns, height: rows };
   const { lineWidth = 1.5, pointSize = 4 } = sizes;

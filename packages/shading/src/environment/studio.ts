@@ -9,11 +9,11 @@ const HEIGHT = 128;
 
 /** Angles are in degrees: azimuth to the camera's right, and elevation. Radiance is 1 for what shows as white. */
 const SOFTBOXES = [
-  { azimuth: -45, elevation: 48, width: 22, height: 22, radiance: 14.5 },
+  { azimuth: -48, elevation: 52, width: 22, height: 22, radiance: 14 },
   { azimuth: 68, elevation: 12, width: 26, height: 52, radiance: 1.1 },
   { azimuth: 150, elevation: 32, width: 14, height: 56, radiance: 2.2 },
   { azimuth: -118, elevation: 10, width: 10, height: 56, radiance: 1.5 },
-  { azimuth: -8, elevation: 14, width: 64, height: 26, radiance: 0.3 },
+  { azimuth: -8, elevation: 14, width: 60, height: 22, radiance: 0.2 },
 ];
 
 /** The width of a softbox's edge, as a tangent. */
@@ -21,10 +21,12 @@ const FEATHER = 0.035;
 
 const smoothstep = (t: number): number => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t));
 
-/** A pale floor that darkens towards the horizon, under walls that brighten towards the ceiling. */
-function room(height: number): number {
-  const floor = 0.18 + 0.2 * smoothstep(-height / 0.8);
-  return floor + (0.3 + 0.14 * height - floor) * smoothstep(0.5 + height / 0.1);
+/** A pale floor that darkens towards the horizon, under walls with dark and pale panels and a bright ceiling. */
+function room(height: number, panel: number): number {
+  const floor = 0.14 + 0.32 * smoothstep(-height / 0.85);
+  const wall = 0.16 + 0.28 * panel;
+  const above = wall + (0.5 - wall) * smoothstep((height - 0.35) / 0.55);
+  return floor + (above - floor) * smoothstep(0.5 + height / 0.05);
 }
 
 export function studio(): EnvironmentMap {
@@ -35,6 +37,8 @@ export function studio(): EnvironmentMap {
   const sines = Float64Array.from({ length: WIDTH }, (_, column) =>
     Math.sin(2 * Math.PI * ((column + 0.5) / WIDTH - 0.5)),
   );
+  // Dark where the side lights stand, so that their reflections have an edge.
+  const panels = sines.map((sine) => smoothstep(0.5 + (Math.abs(sine) - 0.55) / 0.3));
   const boxes = SOFTBOXES.map(({ azimuth, elevation, width, height, radiance }) => {
     const [round, above] = [radians(azimuth), radians(elevation)];
     const axis: Vec3 = [Math.sin(round) * Math.cos(above), Math.sin(above), Math.cos(round) * Math.cos(above)];
@@ -55,7 +59,7 @@ export function studio(): EnvironmentMap {
   for (let row = 0; row < HEIGHT; row++) {
     const y = Math.cos((Math.PI * (row + 0.5)) / HEIGHT);
     const radius = Math.sqrt(1 - y * y);
-    line.fill(room(y));
+    line.forEach((_, column) => (line[column] = room(y, panels[column])));
     for (const { axis, right, up, wide, high, radiance, reach } of boxes) {
       if (y * axis[1] + radius * Math.hypot(axis[0], axis[2]) < reach) continue;
       for (let column = 0; column < WIDTH; column++) {

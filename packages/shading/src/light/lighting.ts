@@ -44,6 +44,7 @@ export interface LightSource {
 
 export interface Lighting {
   readonly environment: PrefilteredEnvironment;
+  readonly isStudio: boolean;
   /** Turns the environment's directions into the world's. */
   readonly environmentToWorld: Mat4;
   /** The environment's key lights, and then the lamps. */
@@ -88,6 +89,7 @@ export async function lightingOf(
   });
   return {
     environment,
+    isStudio: given === 'studio',
     environmentToWorld,
     lights: [...keyLights, ...lamps.filter(({ color }) => color.some(Boolean))],
   };

@@ -7,17 +7,9 @@ import type { Kernel } from '../kernel';
 import { storeStructs, writeStruct, type Values } from '../structs';
 import type { StoredLighting } from './store-lighting';
 
-/** The lattice has about this many probes a side, in a picture that is large enough. */
-const SIDE = 180;
-
 /** The light is let into a room as the share of the sky that the eye sees, or that what it looks at sees, falls between these. */
 const EYE_OPENNESS = [0.15, 0.45];
 const VIEW_OPENNESS = [0.03, 0.15];
-
-/** Even, so that 2×2 pixels lie between the same probes. */
-export function probeStep({ width, height }: View): number {
-  return 2 * Math.max(Math.round(Math.sqrt(width * height) / SIDE / 2), 1);
-}
 
 /** Face ids on a lattice over the picture. */
 export interface Lattice {
@@ -33,8 +25,13 @@ export interface Lattice {
 }
 
 /** Every so many pixels of a picture, which has `count` ids for each, the first of them seen at `place` within it. */
-export function latticeWithin(view: View, ids: number, count: number, place: { x: number; y: number }): Lattice {
-  const step = probeStep(view);
+export function latticeWithin(
+  view: View,
+  step: number,
+  ids: number,
+  count: number,
+  place: { x: number; y: number },
+): Lattice {
   const [columns, rows] = [view.width, view.height].map((side) => Math.ceil(side / step));
   const columnBytes = 4 * count * step;
   return {

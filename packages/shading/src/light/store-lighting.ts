@@ -48,6 +48,7 @@ export function storeLighting(
     unmapped: bitsOf(keyLights.map(({ isBroad }, i) => isBroad && !shadows[i])),
     sharpShadows: bitsOf(keyLights.map(({ isBroad }, i) => !isBroad && shadows[i])),
     hasLampShadows: shadows.slice(keyLights.length).some(Boolean),
+    standsForPage: lighting.isStudio,
     sky: sky?.maps,
   });
   return { address, sky, isOccluded: Boolean(sky) || shadows.slice(0, keyLights.length).some(Boolean) };
