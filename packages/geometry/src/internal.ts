@@ -41,7 +41,6 @@ export { SAMPLE_COUNTS, SAMPLE_PLACES, sampleOffsets, type SampleCount, type Sam
 export { outlineOf } from './screen/triangles';
 export { triangulateWithHoles } from './shapes/triangulate';
 export { weld, weldInSteps } from './shapes/weld';
-export { linearToSrgb, srgbToLinear } from './srgb';
 export { checkSignal, inPieces, runSteps, runStepsSync, type Steps } from './steps';
 export { BoxTree, girth, NODE_CHILD, NODE_ITEM, NODE_SIZE, PAIRS_PER_STEP } from './box-tree';
 export { checkSection, sectionInset, sectionWarnings } from './scene/section-plane';

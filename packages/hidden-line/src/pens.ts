@@ -1,5 +1,5 @@
 import type { Scene } from '@zb/geometry';
-import { linearToSrgb } from '@zb/geometry/internal';
+import { linearToSrgb } from '@zb/math';
 import type { Path, Pen } from './paths/path';
 
 export const LAYER_RULES = ['part', 'color'] as const;

@@ -47,6 +47,7 @@ export {
   slerp,
   type Quat,
 } from './quaternion';
+export { linearToSrgb, srgbToLinear } from './srgb';
 export {
   lookAt,
   reflect,

@@ -1,4 +1,4 @@
-// Loads each codec when it is asked for. Worker threads load this file too, so it imports no other package of zb's.
+// Loads each codec when it is asked for. Worker threads load this file too, so of zb's packages it imports only math.
 
 import type { PixelMap } from '@zb/geometry';
 import type { DecodeAll, Decoded, ImageFormat, ImageJob } from './job';

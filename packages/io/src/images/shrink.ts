@@ -1,4 +1,4 @@
-import { linearToSrgb, srgbToLinear } from '@zb/geometry/internal';
+import { linearToSrgb, srgbToLinear } from '@zb/math';
 import type { Decoded, ImageJob } from './job';
 
 type Wanted = Pick<ImageJob, 'width' | 'height' | 'maxSide' | 'isData'>;

@@ -1,4 +1,5 @@
-import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
+import { inPieces, type Steps } from '@zb/geometry/internal';
+import { srgbToLinear } from '@zb/math';
 import { clamp, DEFAULT_GREY } from './attributes';
 
 /** The value of white where a file does not say: 1, unless some channel is too large to be an overshoot of that. */

@@ -1,5 +1,6 @@
 import type { Material, MeshArrays, Part, Texture } from '@zb/geometry';
-import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
+import { inPieces, type Steps } from '@zb/geometry/internal';
+import { srgbToLinear } from '@zb/math';
 import { gatherGroups } from '../assemble';
 import { DEFAULT_GREY } from '../attributes';
 import type { Source } from '../source';

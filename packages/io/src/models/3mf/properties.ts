@@ -1,5 +1,4 @@
-import { srgbToLinear } from '@zb/geometry/internal';
-import type { Vec3 } from '@zb/math';
+import { srgbToLinear, type Vec3 } from '@zb/math';
 import { blendLayers, type Layer, type TextureResource } from './layers';
 import type { Attributes, XmlReader } from './xml';
 

@@ -1,5 +1,5 @@
 import type { Texture, TextureImage, WrapMode } from '@zb/geometry';
-import { linearToSrgb, srgbToLinear } from '@zb/geometry/internal';
+import { linearToSrgb, srgbToLinear } from '@zb/math';
 import type { Steps } from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
 import { clamp } from '../attributes';

@@ -1,8 +1,7 @@
 // Khronos's conversion from specular-glossiness to metallic-roughness, which keeps the perceived brightness.
 
 import type { Material, Texture } from '@zb/geometry';
-import { linearToSrgb, srgbToLinear } from '@zb/geometry/internal';
-import type { Vec3 } from '@zb/math';
+import { linearToSrgb, srgbToLinear, type Vec3 } from '@zb/math';
 import { clamp } from '../attributes';
 import { copyOf, forEachOverlaid, whiteLike } from '../textures/texels';
 

@@ -2,7 +2,8 @@
 // attributes, and one material.
 
 import type { MeshArrays } from '@zb/geometry';
-import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
+import { inPieces, type Steps } from '@zb/geometry/internal';
+import { srgbToLinear } from '@zb/math';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
 import { clamp, zeroNonFinite } from '../attributes';
 import { IndexList } from '../lists';

@@ -1,8 +1,7 @@
 // Materials whose maps each hold one thing, as FBX, COLLADA and USD have them, packed into glTF's.
 
 import type { Material, Texture } from '@zb/geometry';
-import { srgbToLinear } from '@zb/geometry/internal';
-import type { Vec3 } from '@zb/math';
+import { srgbToLinear, type Vec3 } from '@zb/math';
 import { quotePath } from '../../quote';
 import { clamp } from '../attributes';
 import {

@@ -1,6 +1,5 @@
 import type { Material, Texture } from '@zb/geometry';
-import { srgbToLinear } from '@zb/geometry/internal';
-import type { Vec3 } from '@zb/math';
+import { srgbToLinear, type Vec3 } from '@zb/math';
 import { clamp } from '../attributes';
 import type { Name } from '../text-scanner';
 import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';

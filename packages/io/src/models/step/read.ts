@@ -1,7 +1,8 @@
 // STEP, ISO 10303-21.
 
 import type { Part, Scene } from '@zb/geometry';
-import { runSteps, srgbToLinear, type Steps } from '@zb/geometry/internal';
+import { runSteps, type Steps } from '@zb/geometry/internal';
+import { srgbToLinear } from '@zb/math';
 import { asUtf8, decodeText } from '../../text';
 import { DEFAULT_GREY } from '../attributes';
 import { refuseEmpty } from '../graph/builder';

@@ -3,8 +3,8 @@
 // of VisCAM and SolidView, blue is lowest, and only a facet whose top bit is set has a colour.
 
 import type { Part } from '@zb/geometry';
-import { inPieces, srgbToLinear, type Steps } from '@zb/geometry/internal';
-import type { Vec3 } from '@zb/math';
+import { inPieces, type Steps } from '@zb/geometry/internal';
+import { srgbToLinear, type Vec3 } from '@zb/math';
 import { gather } from '../assemble';
 import { DEFAULT_GREY } from '../attributes';
 import { IndexList, TripleList } from '../lists';
