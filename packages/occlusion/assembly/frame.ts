@@ -48,7 +48,7 @@ function extentOf(cluster: usize, axis: usize): v128 {
 }
 
 @unmanaged
-export class Frame {
+export class FrameState {
   private width: i32;
   private height: i32;
   private cameraMirrors: bool;

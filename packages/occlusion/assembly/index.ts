@@ -1,7 +1,7 @@
 // The kernel of `OcclusionBuffer`. Matrices and queries arrive in the frame's exchange: see src/layout.ts.
 
 import { ANSWERS, BOX_NUMBERS, MATRIX, QUERIES, SPHERE_NUMBERS } from '../src/layout';
-import { Frame, HEXAGON, MODEL_TO_SCREEN, WORLD_TO_SCREEN } from './frame';
+import { FrameState, HEXAGON, MODEL_TO_SCREEN, WORLD_TO_SCREEN } from './frame';
 import { findHexagon, hidesHexagon } from './hexagon';
 import { areFinite, multiply } from './matrix';
 import { highHalves, lowHalves } from '@zb/rasterizer/assembly';
@@ -10,32 +10,39 @@ import { highHalves, lowHalves } from '@zb/rasterizer/assembly';
 const FLOAT32_STEP: f64 = 1.0 / f64(1 << 23);
 
 export function frameBytes(width: i32, height: i32): f64 {
-  return Frame.bytes(width, height);
+  return FrameState.bytes(width, height);
 }
 
-export function createFrame(frame: Frame, width: i32, height: i32): void {
+export function createFrame(frame: FrameState, width: i32, height: i32): void {
   frame.create(width, height);
 }
 
 /** Returns false, and does nothing, unless the matrix is finite. */
-export function begin(frame: Frame, zeroToOne: bool, reversed: bool): bool {
+export function begin(frame: FrameState, zeroToOne: bool, reversed: bool): bool {
   if (!frame.matrixIsFinite) return false;
   frame.begin(zeroToOne, reversed);
   return true;
 }
 
 /** Returns false, and does nothing, unless the matrix is finite. */
-export function draw(frame: Frame, clusters: usize, count: i32, culledFaces: i32, innerFaces: i32, isBox: bool): bool {
+export function draw(
+  frame: FrameState,
+  clusters: usize,
+  count: i32,
+  culledFaces: i32,
+  innerFaces: i32,
+  isBox: bool,
+): bool {
   if (!frame.matrixIsFinite) return false;
   frame.enqueue(clusters, count, culledFaces, innerFaces, isBox);
   return true;
 }
 
-export function flush(frame: Frame): void {
+export function flush(frame: FrameState): void {
   frame.flush();
 }
 
-export function depthAt(frame: Frame, x: i32, y: i32): f32 {
+export function depthAt(frame: FrameState, x: i32, y: i32): f32 {
   return load<f32>(frame.pyramid.pixelAt(x, y));
 }
 
@@ -45,7 +52,7 @@ function extentOf(box: usize, axis: usize, rounding: v128): v128 {
   return f64x2.add(extent, f64x2.mul(f64x2.abs(extent), rounding));
 }
 
-export function testBoxes(frame: Frame, count: i32, wereFloat32: bool, hasMatrix: bool): void {
+export function testBoxes(frame: FrameState, count: i32, wereFloat32: bool, hasMatrix: bool): void {
   frame.flush();
   const m = frame.at(hasMatrix ? MODEL_TO_SCREEN : WORLD_TO_SCREEN);
   if (hasMatrix) {
@@ -70,14 +77,14 @@ export function testBoxes(frame: Frame, count: i32, wereFloat32: bool, hasMatrix
 }
 
 /** For a box whose footprint is not hidden. */
-function mayShow(frame: Frame, m: usize, xs: v128, ys: v128, zs: v128): bool {
+function mayShow(frame: FrameState, m: usize, xs: v128, ys: v128, zs: v128): bool {
   const footprint = frame.footprint;
   if (footprint.mayClip) return true;
   findHexagon(frame.at(HEXAGON), m, xs, ys, zs);
   return !hidesHexagon(frame.pyramid, frame.at(HEXAGON), footprint.rectangle, footprint.nearest);
 }
 
-export function testSpheres(frame: Frame, count: i32, wereFloat32: bool): void {
+export function testSpheres(frame: FrameState, count: i32, wereFloat32: bool): void {
   frame.flush();
   const footprint = frame.footprint;
   for (let i = 0, sphere = frame.at(QUERIES); i < count; i++, sphere += SPHERE_NUMBERS * 8) {

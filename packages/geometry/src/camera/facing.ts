@@ -1,19 +1,23 @@
-import { cross, dot, invert, subtract, transformDirection, determinant, type Vec3 } from '@zb/math';
+import { determinant, invert, transformDirection, type Vec3 } from '@zb/math';
 import type { Scene } from '../scene/scene';
 
 /** Whether single-sided materials would leave nothing to see from far off in this direction. */
 export function facesAwayFrom({ instances }: Scene, direction: Vec3): boolean {
   return instances.every(({ mesh: { positions, indices, lines, points }, material, transform }) => {
     if (material?.doubleSided !== false || lines?.length || points?.length || !determinant(transform)) return false;
-    const towardsEye = transformDirection(invert(transform), direction);
-    const corner = (i: number): Vec3 => [
-      positions[3 * indices[i]],
-      positions[3 * indices[i] + 1],
-      positions[3 * indices[i] + 2],
-    ];
+    const [x, y, z] = transformDirection(invert(transform), direction);
+    // In plain numbers, since a terrain that is turned away has all its triangles looked at in one step.
     for (let i = 0; i < indices.length; i += 3) {
-      if (dot(cross(subtract(corner(i + 1), corner(i)), subtract(corner(i + 2), corner(i))), towardsEye) > 0)
-        return false;
+      const a = 3 * indices[i];
+      const b = 3 * indices[i + 1];
+      const c = 3 * indices[i + 2];
+      const ux = positions[b] - positions[a];
+      const uy = positions[b + 1] - positions[a + 1];
+      const uz = positions[b + 2] - positions[a + 2];
+      const vx = positions[c] - positions[a];
+      const vy = positions[c + 1] - positions[a + 1];
+      const vz = positions[c + 2] - positions[a + 2];
+      if ((uy * vz - uz * vy) * x + (uz * vx - ux * vz) * y + (ux * vy - uy * vx) * z > 0) return false;
     }
     return true;
   });
