@@ -6,6 +6,10 @@ import { checkMotion, motionOf, type Motion } from './motion';
 import { settingsOf, type Settings, type ThumbnailOptions } from './options';
 import { withSharedDevice } from './shared-device';
 
+/** As in `zb render`, so that both give one picture. */
+const TEXELS_PER_PIXEL = 8;
+const ALWAYS_KEPT = 2048;
+
 export interface Thumbnail {
   readonly bytes: Uint8Array;
   /** Such as `image/png`. */
@@ -25,6 +29,7 @@ export async function thumbnail(model: Uint8Array | ArrayBuffer, options: Thumbn
     ...settings,
     format: undefined,
     textures,
+    maxTextureSize: settings.maxTextureSize ?? largestShown(settings),
   });
   const motion = await motionOf(scene, settings, warnings);
   const encoder = encoderFor(settings, motion);
@@ -33,6 +38,18 @@ export async function thumbnail(model: Uint8Array | ArrayBuffer, options: Thumbn
   const bytes = await encoder.finish();
   await checkSignal(signal);
   return { bytes, mediaType: `image/${format}`, warnings: [...warnings, ...more] };
+}
+
+/** The longest side of a texture that the picture can show, unless the camera is not fitted to the whole model. */
+function largestShown({
+  camera: { eye, target, orthoHeight },
+  hide,
+  only,
+  width,
+  height,
+}: Settings): number | undefined {
+  const isFitted = (eye ?? target ?? orthoHeight ?? hide ?? only) === undefined;
+  return isFitted ? Math.max(TEXELS_PER_PIXEL * Math.max(width, height), ALWAYS_KEPT) : undefined;
 }
 
 /** Gives the frames' warnings. */

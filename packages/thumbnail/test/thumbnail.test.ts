@@ -4,8 +4,8 @@ import { poseScene, turntableCameras } from '@zb/geometry';
 import { createAnimationEncoder, decodeImage, encodeExr, encodePng, readModel } from '@zb/io';
 import { render } from '@zb/render';
 import { describe, expect, it } from 'vitest';
-import { fullFbx } from '../../io/test/fbx-builder';
-import { swatch, texel } from '../../io/test/pictures';
+import { Fbx, fullFbx, layer } from '../../io/test/fbx-builder';
+import { png, swatch, texel } from '../../io/test/pictures';
 import { binaryStl } from '../../io/test/samples';
 import { failure } from '../../io/test/support';
 import { SERVER_LIMITS, thumbnail } from '../src';
@@ -50,6 +50,19 @@ describe('a still', () => {
     );
     const [red, lit, blue] = texel(await pictureOf(STL, { view: 'top', environment: green, toneMap: 'none' }), 12, 12);
     expect([red, lit > 100, blue]).toEqual([0, true, 0]);
+  });
+
+  it('shrinks a texture that it cannot show whole, unless the camera may come close', async () => {
+    // The whole triangle shows the first row, which is pure red until it is averaged with the second.
+    const fbx = new Fbx();
+    const model = fbx.model('a');
+    fbx.geometry(model, [layer('UV', 'AllSame', { UV: [0.5, 1 - 0.5 / 4096] })]);
+    const stripes = png(1, 4096, (_, y) => [255, 255 * (y % 2), 0, 255]);
+    fbx.texture(fbx.material(model, {}), 'DiffuseColor', 't.png', {}, stripes);
+    const greenOf = async (more) =>
+      texel(await pictureOf(fbx.binary(), { shading: 'unlit', view: 'front', ...more }), 6, 17)[1];
+    expect(await greenOf({})).toBeGreaterThan(150);
+    expect(await greenOf({ only: ['a'] })).toBe(0);
   });
 
   it('warns of what is missing', async () => {
