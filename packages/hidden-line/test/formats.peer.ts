@@ -18,8 +18,10 @@ function saved(name, contents) {
 }
 
 const READ_DXF = `
-import ezdxf, ezdxf.path, json, sys
+import ezdxf, ezdxf.path, ezdxf.recover, json, sys
 doc = ezdxf.readfile(sys.argv[1])
+names = lambda doc: [layer.dxf.name for layer in doc.layers]
+assert names(ezdxf.recover.readfile(sys.argv[1])[0]) == names(doc)
 audit = doc.audit()
 def describe(e):
     row = {'type': e.dxftype(), 'layer': e.dxf.layer}
@@ -157,4 +159,21 @@ test('a sheet in PDF has its size, its lengths, and its names as text', async ()
   const span = (axis) => Math.max(...ink.map((dot) => dot[axis])) - Math.min(...ink.map((dot) => dot[axis]));
   // From the middle of one pixel to that of another, with a pen of 0.35 mm.
   expect([span('x') - 80.25, span('y') - 50.25].map((error) => Math.abs(error) < 0.15)).toEqual([true, true]);
+});
+
+test('a PDF shows the letters and signs of languages in Latin script', async () => {
+  const inkOfText = async (text) => {
+    const labels = [{ text, at: [10, 40], height: 20, layer: 'frame' }];
+    const drawing = { width: 200, height: 50, visible: [], frame: [], labels };
+    return total(inkOf(await toPdf(drawing, { paper: { width: 60, height: 40 } })));
+  };
+  for (const [plain, marked] of [
+    ['Lozysko', 'Łożysko'],
+    ['sst', 'şșț'],
+    ['Ruc', 'Řůč'],
+    ['O5', '⌀5–“€”'],
+    ['Bu', 'Bu\u0308'],
+  ]) {
+    expect(await inkOfText(marked), marked).toBeGreaterThan(await inkOfText(plain));
+  }
 });

@@ -38,6 +38,8 @@ export async function toDxf(drawing: Drawing, options: DxfOptions = {}): Promise
   const isMetric = page.isPaper || Boolean(trueSize && metresPerUnit);
   dxf.setUnits(isMetric ? MILLIMETRES : UNITLESS);
   dxf.setVariable('$MEASUREMENT', { 70: 1 });
+  // The text is UTF-8 whatever this says, but a reader that finds no code page may not look at the version.
+  dxf.setVariable('$DWGCODEPAGE', { 3: 'ANSI_1252' });
   const dashes = page.layers.find((layer) => layer.dashes)?.dashes;
   if (dashes) dxf.addLType('HIDDEN', 'Hidden __ __ __', [rounded(unit * dashes[0]), -rounded(unit * dashes[1])]);
 

@@ -4,6 +4,7 @@
 import { checkSignal } from '@zb/geometry/internal';
 import type { Drawing, Path, Point } from '../paths/path';
 import type { Label } from '../sheet/sheet';
+import { EXTENDED, EXTENDED_FONT, FIRST_CODE } from './helvetica';
 import { movesOf } from './moves';
 import { CAP_HEIGHT, pageOf, printable, short, shortName, type Layer, type Page, type PageOptions } from './page';
 import { PAPER_SIZES } from './paper';
@@ -14,10 +15,12 @@ export interface PdfOptions extends PageOptions {
 
 const POINTS_PER_MM = 72 / 25.4;
 
-/** Both are fonts that viewers supply. The second has Greek, Cyrillic, kana and Chinese characters. */
-const FONTS =
-  '/Latin << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> ' +
-  '/Other << /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UTF16-H /DescendantFonts [5 0 R] >>';
+/** Viewers supply them all. The last has Greek, Cyrillic, kana and Chinese characters. */
+const FONTS = {
+  Latin: '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>',
+  Extended: EXTENDED_FONT,
+  Other: '<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UTF16-H /DescendantFonts [5 0 R] >>',
+};
 const OTHER_FONT = [
   '<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor 6 0 R ' +
     '/CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>',
@@ -49,13 +52,14 @@ export async function toPdf(drawing: Drawing, options: PdfOptions = {}): Promise
   await checkSignal(signal);
 
   const layers = page.layers.map((_, i) => `${FIRST_LAYER + i} 0 R`);
-  const usesOther = page.layers.some(({ labels }) => labels.some(({ text }) => OTHER_TEXT.test(printable(text))));
+  const runs = page.layers.flatMap(({ labels }) => labels.flatMap(({ text }) => runsOf(text)));
+  const fonts = [...new Set(runs.map(({ font }) => font))].map((font) => `/${font} ${FONTS[font]}`);
   const objects = [
     `<< /Type /Catalog /Pages 2 0 R /ViewerPreferences << /PrintScaling /None >> ` +
       `/OCProperties << /OCGs [${layers.join(' ')}] /D << /Order [${layers.join(' ')}] >> >> >>`,
     '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
     `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 ${width} ${height}] /Contents 4 0 R /Resources << ` +
-      `/Font << ${usesOther ? FONTS : FONTS.slice(0, FONTS.indexOf(' /Other'))} >> ` +
+      `/Font << ${fonts.join(' ')} >> ` +
       `/Properties << ${layers.map((layer, i) => `/L${i} ${layer}`).join(' ')} >> >> >>`,
     [`<< /Length ${sizeOf(stream)} /Filter /FlateDecode >>\nstream\n`, ...stream, '\nendstream'],
     ...OTHER_FONT,
@@ -113,18 +117,26 @@ function strokeOf(path: Path, { place }: Page): string {
   return `${operators.join(' ')} S`;
 }
 
-const OTHER_TEXT = /([^ -~\xa0-\xff]+)/;
+const RUN = new RegExp(`([ -~\\xa0-\\xff]+)|([${EXTENDED}]+)|[^ -~\\xa0-\\xff${EXTENDED}]+`, 'g');
+
+/** A text's stretches in one font, with their codes in hexadecimal. */
+function runsOf(text: string): { font: keyof typeof FONTS; codes: string }[] {
+  // A file's name on macOS may hold a letter and its accent apart.
+  return [...printable(text).normalize().matchAll(RUN)].map(([run, latin, extended]) => {
+    if (!extended) return latin ? { font: 'Latin', codes: hex(run, 2) } : { font: 'Other', codes: hex(run, 4) };
+    const codes = [...run].map((mark) => (FIRST_CODE + EXTENDED.indexOf(mark)).toString(16));
+    return { font: 'Extended', codes: codes.join('') };
+  });
+}
 
 function textOf({ text, at, height, isCentred, isTurned }: Label, { place, scale }: Page): string {
   const size = (scale * height) / CAP_HEIGHT;
-  const runs = printable(text).split(OTHER_TEXT);
-  const shown = runs.map((run, i) =>
-    run ? `/${i % 2 ? 'Other' : 'Latin'} ${short(size)} Tf <${hex(run, i % 2 ? 4 : 2)}> Tj` : '',
-  );
+  const runs = runsOf(text);
+  const shown = runs.map(({ font, codes }) => `/${font} ${short(size)} Tf <${codes}> Tj`);
   const [x, y] = place(at).map(short);
   const shift = isCentred ? `${short((-size * widthOf(text)) / 2)} 0 Td` : '';
   // What is copied or searched for is then the text itself, whatever a viewer's fonts lack.
-  const [start, end] = runs.length > 1 ? [`/Span << /ActualText ${asText(text)} >> BDC`, 'EMC'] : ['', ''];
+  const [start, end] = runs.some(({ font }) => font !== 'Latin') ? [`/Span << /ActualText ${asText(text)} >> BDC`, 'EMC'] : ['', ''];
   return `BT ${isTurned ? '0 -1 -1 0' : '1 0 0 -1'} ${x} ${y} Tm ${shift} ${start} ${shown.join(' ')} ${end} ET`;
 }
 
