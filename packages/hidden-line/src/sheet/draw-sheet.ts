@@ -28,6 +28,9 @@ const BORDER = 8;
 /** A plane is edge-on when the cosine between its normal and the line of sight is less than this. */
 const EDGE_ON = 1e-6;
 
+/** An outline this near to the model's bounds reaches them, in millimetres on the paper. */
+const REACH = 0.2;
+
 export interface SheetOptions extends DrawOptions {
   /** Default: front, top and right. */
   readonly views?: readonly (typeof SHEET_VIEWS)[number][];
@@ -208,12 +211,18 @@ function annotate(
   // An arc bulges past the mesh that was made from it, so each length is given in the view where it is greatest.
   const spans = sides.flatMap((panel, i) => {
     const box = widened(panel.box, outlines[i]);
-    return [0, 1].map((axis) => ({ panel, box, outline: outlines[i], axis, length: box[axis + 2] - box[axis] }));
+    const outline = outlines[i];
+    return [0, 1].map((axis) => {
+      // A section may have cut away an end that the dimension would point to.
+      const isWhole = [axis, axis + 2].every((end) => outline.some((point) => Math.abs(point[axis] - box[end]) < REACH));
+      return { panel, box, outline, axis, isWhole, length: box[axis + 2] - box[axis] };
+    });
   });
   const given: typeof spans = [];
   for (const span of options.dimensions === false ? [] : spans) {
     const alike = spans.filter(({ panel, axis }) => Math.abs(dot(panel.axes[axis], span.panel.axes[span.axis])) > 0.5);
-    const best = alike.reduce((a, b) => (b.length > a.length + 1e-3 ? b : a));
+    const whole = alike.filter(({ isWhole }) => isWhole);
+    const best = (whole.length ? whole : alike).reduce((a, b) => (b.length > a.length + 1e-3 ? b : a));
     if (best !== span || span.length < 1e-3) continue;
     given.push(span);
     addDimension(notes, span.box, span.outline, span.axis, measure(span.length));
