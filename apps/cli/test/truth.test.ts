@@ -102,6 +102,14 @@ test('--normalize draws models of any size alike, and records how', async () => 
   expect(json('b/transforms.json').normalization).toEqual(normalization);
 });
 
+test.each(['nerfstudio', 'colmap', 'bop'])('%s cameras that were saved with --normalize ask for it', async (format) => {
+  const { zb } = project({ 'a.obj': tetrahedron(1) });
+  await zb(`render a.obj --size 16x16 --normalize --objects a.npy --save-cameras set --camera-format ${format}`);
+  const again = 'render a.obj --size 16x16 --cameras set --objects b.npy';
+  expect((await zb(again)).stderr).toContain('set was saved with --normalize');
+  expect((await zb(`${again} --normalize`)).stderr).not.toContain('warning');
+});
+
 test("Blender-NeRF's names lead to the pictures, and come back as {name}", async () => {
   const { zb, json, list } = project({ 'a.obj': tetrahedron(1) });
   await zb(

@@ -102,7 +102,10 @@ test('the title stays text, and only the model is in the group of visible lines'
 });
 
 test('a length whose end a section cuts away is given in a view that shows it', async () => {
-  const scene = createScene([{ mesh: box([20, 20, 20]) }, { mesh: box([10, 10, 10]), transform: translation([25, 0, 15]) }]);
+  const scene = createScene([
+    { mesh: box([20, 20, 20]) },
+    { mesh: box([10, 10, 10]), transform: translation([25, 0, 15]) },
+  ]);
   const sheet = await drawSheet(scene, { views: ['front', 'top'], section: [0, 0, 1, 0], units: 'mm' });
   const width = sheet.labels.find(({ text }) => text === '40');
   expect(width.at[1] / 5).toBeLessThan(boxesOf(sheet).front[1]);

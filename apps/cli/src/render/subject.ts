@@ -46,7 +46,9 @@ export async function loadSubject(
   const model = await load(source);
   const { scene, transform } = flags.normalize ? normalizeScene(model.scene) : { ...model, transform: undefined };
   const clip = plays && moves(source, scene, flags, model.warnings) ? await createClip(scene, flags) : undefined;
-  return { ...model, scene, clip, normalization: transform };
+  const mismatch = `${flags.cameras} was saved with --normalize. Give that again, unless the model is already normalized.`;
+  const warnings = views.file?.isNormalized && !flags.normalize ? [...model.warnings, mismatch] : model.warnings;
+  return { ...model, scene, clip, warnings, normalization: transform };
 }
 
 /** BOP calls its models `obj_000001` and so on. */

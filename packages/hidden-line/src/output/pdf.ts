@@ -136,7 +136,9 @@ function textOf({ text, at, height, isCentred, isTurned }: Label, { place, scale
   const [x, y] = place(at).map(short);
   const shift = isCentred ? `${short((-size * widthOf(text)) / 2)} 0 Td` : '';
   // What is copied or searched for is then the text itself, whatever a viewer's fonts lack.
-  const [start, end] = runs.some(({ font }) => font !== 'Latin') ? [`/Span << /ActualText ${asText(text)} >> BDC`, 'EMC'] : ['', ''];
+  const [start, end] = runs.some(({ font }) => font !== 'Latin')
+    ? [`/Span << /ActualText ${asText(text)} >> BDC`, 'EMC']
+    : ['', ''];
   return `BT ${isTurned ? '0 -1 -1 0' : '1 0 0 -1'} ${x} ${y} Tm ${shift} ${start} ${shown.join(' ')} ${end} ET`;
 }
 

@@ -214,7 +214,9 @@ function annotate(
     const outline = outlines[i];
     return [0, 1].map((axis) => {
       // A section may have cut away an end that the dimension would point to.
-      const isWhole = [axis, axis + 2].every((end) => outline.some((point) => Math.abs(point[axis] - box[end]) < REACH));
+      const isWhole = [axis, axis + 2].every((end) =>
+        outline.some((point) => Math.abs(point[axis] - box[end]) < REACH),
+      );
       return { panel, box, outline, axis, isWhole, length: box[axis + 2] - box[axis] };
     });
   });

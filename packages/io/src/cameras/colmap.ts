@@ -186,3 +186,8 @@ export function writeColmap(frames: readonly NamedCamera[], normalization?: Mat4
     textFile('points3D.txt', ['# No points']),
   ];
 }
+
+/** Whether the images have the note that `writeColmap` puts on their second line. */
+export function notesNormalization(images: Source): boolean {
+  return /^# normalization /m.test(decodeText(images.bytes.subarray(0, 256)));
+}

@@ -4,7 +4,7 @@ import type { Mat4 } from '@zb/math';
 import { Source } from '../models/source';
 import { readBop, writeBop } from './bop';
 import { isRecord, jsonOf, type CameraFile, type CameraFrame, type NamedCamera, type Size } from './camera';
-import { readColmap, writeColmap } from './colmap';
+import { notesNormalization, readColmap, writeColmap } from './colmap';
 import { readExportedCameras, readSplatCameras } from './lists';
 import { CAMERA_FRAMES, readNerfstudio, writeBlender, writeNerfstudio, type CameraFrameChoice } from './nerfstudio';
 
@@ -41,6 +41,8 @@ export interface Cameras {
   readonly hasSize: boolean;
   /** False for a BOP scene that poses only its objects. Each camera then stands at the origin. */
   readonly hasWorld: boolean;
+  /** Whether they were saved with a `normalization`, and so stand about the normalized model. */
+  readonly isNormalized: boolean;
   readonly warnings: readonly string[];
 }
 
@@ -67,7 +69,7 @@ export function readCameras(files: readonly CameraFile[], options: ReadCamerasOp
   };
   const read: Contents =
     cameras && images
-      ? { format: 'colmap', cameras: readColmap(cameras, images) }
+      ? { format: 'colmap', cameras: readColmap(cameras, images), isNormalized: notesNormalization(images) }
       : readJson(others[0], truth, size, options);
   if (!read.cameras.length) throw new ZbError('malformed-file', `${(images ?? others[0]).label} lists no picture.`);
   const { fov } = options;
@@ -75,19 +77,26 @@ export function readCameras(files: readonly CameraFile[], options: ReadCamerasOp
     throw new ZbError('invalid-option', `${others[0].label} holds its own lenses, so it takes no --fov.`);
   }
   const warnings = sources.flatMap((source) => source.warnings);
-  return { format: read.format, cameras: read.cameras, hasSize, hasWorld: read.hasWorld ?? true, warnings };
+  const { hasWorld = true, isNormalized = false } = read;
+  return { format: read.format, cameras: read.cameras, hasSize, hasWorld, isNormalized, warnings };
 }
 
-type Contents = Pick<Cameras, 'format' | 'cameras'> & { readonly hasWorld?: boolean; readonly takesFov?: boolean };
+type Contents = Pick<Cameras, 'format' | 'cameras'> &
+  Partial<Pick<Cameras, 'hasWorld' | 'isNormalized'>> & { readonly takesFov?: boolean };
 
 function readJson(source: Source, truth: Source | undefined, size: () => Size, options: ReadCamerasOptions): Contents {
   const { metresPerUnit = 0.001, cameraFrame, fov } = options;
   const json = jsonOf(source);
   if (isRecord(json) && 'frames' in json) {
-    return { format: 'nerfstudio', cameras: readNerfstudio(source, json, size, cameraFrame) };
+    return {
+      format: 'nerfstudio',
+      cameras: readNerfstudio(source, json, size, cameraFrame),
+      isNormalized: 'normalization' in json,
+    };
   }
   if (isRecord(json) && Object.keys(json).every((key) => /^\d+$/.test(key))) {
-    return { format: 'bop', ...readBop(source, json, truth, size(), 1000 * metresPerUnit) };
+    const isNormalized = Object.values(json).some((image) => isRecord(image) && 'normalization' in image);
+    return { format: 'bop', ...readBop(source, json, truth, size(), 1000 * metresPerUnit), isNormalized };
   }
   if (Array.isArray(json) && json[0]?.position) return { format: 'colmap', cameras: readSplatCameras(source, json) };
   if (Array.isArray(json) && json[0]?.transform) {
