@@ -14,11 +14,25 @@ const occtLicences = {
   },
 };
 
+/** gzip finds fewer repeats in base64 than in bytes, so WebAssembly is written with a character for each byte. */
+const compressibleKernels = {
+  name: 'compressible-kernels',
+  generateBundle(_, files) {
+    const escaped = { '\\': '\\\\', '"': '\\"', '\n': '\\n', '\r': '\\r' };
+    for (const file of Object.values(files).filter(({ type, isEntry }) => type === 'chunk' && isEntry)) {
+      file.code = file.code.replace(
+        /["`](AGFzbQ[\w+/=]+)["`]/g,
+        (_, base64) => ` btoa("${atob(base64).replace(/[\\"\n\r]/g, (mark) => escaped[mark])}")`,
+      );
+    }
+  },
+};
+
 export default {
   plugins: [occtLicences],
   // The site then works from any folder of any host.
   base: './',
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [compressibleKernels] },
   // Otherwise the development server meets the workers' imports late, and reloads the page.
   optimizeDeps: { entries: ['index.html', 'src/**/*.worker.ts'] },
   server: { headers },

@@ -63,7 +63,7 @@ function axisOf({ label, format }: Axis, size: number): uPlot.Axis {
 /** The room for a curve's name, in CSS pixels. */
 const NAME = { width: 124, height: 15 };
 
-/** Names that would overlap are moved up, from the lowest on. */
+/** Names that would overlap are moved up, and then down again if they have left the chart. */
 function nameEnds(chart: uPlot, curves: readonly Curve[]): void {
   const ends = curves
     .flatMap((curve) => {
@@ -72,10 +72,11 @@ function nameEnds(chart: uPlot, curves: readonly Curve[]): void {
       return { ...curve, x: chart.valToPos(chart.data[0][last], 'x'), y: chart.valToPos(curve.values[last] ?? 0, 'y') };
     })
     .sort((a, b) => b.y - a.y);
-  const names = ends.map((end, i) => {
-    for (const below of ends.slice(0, i)) {
-      if (Math.abs(below.x - end.x) < NAME.width) end.y = Math.min(end.y, below.y - NAME.height);
-    }
+  const beside = (end: { x: number }, others: typeof ends): typeof ends =>
+    others.filter(({ x }) => Math.abs(x - end.x) < NAME.width);
+  ends.forEach((end, i) => (end.y = Math.min(end.y, ...beside(end, ends.slice(0, i)).map(({ y }) => y - NAME.height))));
+  const names = ends.reverse().map((end, i) => {
+    end.y = Math.max(0, end.y, ...beside(end, ends.slice(0, i)).map(({ y }) => y + NAME.height));
     const name = Object.assign(document.createElement('span'), { className: 'curve-name', textContent: end.label });
     Object.assign(name.style, { left: `${end.x}px`, top: `${end.y}px`, borderColor: end.color });
     return name;
