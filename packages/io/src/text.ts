@@ -11,6 +11,12 @@ export function decodeText(bytes: Uint8Array): string {
   return decoderFor(bytes).decode(bytes.buffer instanceof ArrayBuffer ? bytes : bytes.slice());
 }
 
+/** A file's name. One in a Windows code page keeps a character for each byte, so that it matches itself and no other. */
+export function decodePath(bytes: Uint8Array): string {
+  const text = decodeText(bytes);
+  return text.includes('\ufffd') ? String.fromCharCode(...bytes) : text;
+}
+
 /** Well below the longest string. */
 const PIECE_BYTES = 2 ** 24;
 

@@ -41,6 +41,17 @@ describe('choosing the model', () => {
     expect(await failure(readZip({ 'a/m.obj': OBJ, 'b/m.obj': OBJ }))).toContain('holds 2 models');
   });
 
+  it.each([
+    ['Chair/', 'Chair'],
+    ['', 'a'],
+  ])('takes the USD layer that is named as its folder or its archive: %s%s', async (folder, root) => {
+    const files = {
+      [`${folder}geo.usda`]: '#usda 1.0\n(defaultPrim = "G")\ndef Cube "G" {}',
+      [`${folder}${root}.usda`]: '#usda 1.0\ndef "A" (references = @geo.usda@) {}\ndef Cube "B" {}',
+    };
+    expect((await readZip(files)).scene.instances).toHaveLength(2);
+  });
+
   it('is told by its contents, and as .zae', async () => {
     for (const name of ['upload', 'a.ZAE'])
       expect((await read(name, zipOf({ 'a.dae': collada() }))).scene.instances).toHaveLength(1);
@@ -56,6 +67,40 @@ describe('side files', () => {
     const { scene, warnings } = await readZip(files);
     expect(warnings).toEqual([]);
     expect(texel(scene.instances[0].material.colorMap.image)).toEqual([255, 0, 0, 255]);
+  });
+
+  it.each([
+    ['t.jpg', { 'textures/t.jpeg': RED }],
+    ['t.tga', { 'textures/t.tga.png': RED }],
+    ['t.jpg', { 'source/t.jpeg': 'x', 'textures/t.jpg': RED }],
+  ])('finds %s under the name that a marketplace gave it, if not under its own', async (name, files) => {
+    const model = 'mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n';
+    const { scene } = await readZip({ 'source/m.obj': model, 'source/m.mtl': `newmtl a\nmap_Kd maps/${name}`, ...files });
+    expect(texel(scene.instances[0].material.colorMap.image)).toEqual([255, 0, 0, 255]);
+  });
+
+  // Windows writes a zip's names in one code page, and a text file's in the same or another.
+  it.each([
+    ['Chinese', ['\xc4\xbe\xcd\xb7', '\xc9\xbd\xb6\xab'], ['\xc4\xbe\xcd\xb7', '\xc9\xbd\xb6\xab']],
+    ['Korean', ['\xb3\xaa\xb9\xab', '\xb1\xb8\xb8\xae'], ['\xb3\xaa\xb9\xab', '\xb1\xb8\xb8\xae']],
+    ['French', ['p\x83te', 'p\x8ate'], ['p\xe2te', 'p\xe8te']],
+    ['French, from UTF-8', ['p\x83te', 'p\x8ate'], ['p\xc3\xa2te', 'p\xc3\xa8te']],
+  ])('tells apart textures with names in %s', async (_, entries, written) => {
+    const zipped = zipOf({
+      'm.obj': 'mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl 0\nf 1/1 2/1 3/1\nusemtl 1\nf 1/1 3/1 2/1\n',
+      'm.mtl': Buffer.from(written.map((name, i) => `newmtl ${i}\nmap_Kd maps/${name}.png\n`).join(''), 'latin1'),
+      'maps/XXX0.png': RED,
+      'maps/XXX1.png': swatch(0, 0, 255, 255),
+    });
+    const renamed = Buffer.from(zipped)
+      .toString('latin1')
+      .replace(/XXX(\d)/g, (_, i) => entries[i]);
+    const { scene, warnings } = await read('a.zip', Buffer.from(renamed, 'latin1'));
+    expect(warnings).toEqual([]);
+    expect(scene.instances.map(({ material }) => texel(material.colorMap.image))).toEqual([
+      [255, 0, 0, 255],
+      [0, 0, 255, 255],
+    ]);
   });
 
   it('seeks none outside the archive, and names the entry in its messages', async () => {

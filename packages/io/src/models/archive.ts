@@ -101,12 +101,13 @@ function soleModel(source: Source, models: readonly string[]): string {
   const depthOf = (name: string): number => entryKey(name).split('/').length;
   // A scene file's models, and a USD's layers in the folders below it, are parts of it.
   const scenes = models.filter((name) => rankOf(name) === 0);
-  const top = models.reduce(
-    (least, name) => (/\.usd[ac]?$/i.test(name) ? Math.min(least, depthOf(name)) : least),
-    Infinity,
-  );
-  const wholes =
-    scenes.length > 0 ? scenes : models.filter((name) => !/\.usd[ac]?$/i.test(name) || depthOf(name) === top);
+  const isLayer = (name: string): boolean => /\.usd[ac]?$/i.test(name);
+  const top = models.reduce((least, name) => (isLayer(name) ? Math.min(least, depthOf(name)) : least), Infinity);
+  const layers = models.filter((name) => isLayer(name) && depthOf(name) === top);
+  // An asset's root layer is named as its folder, with its payload, geometry and materials beside it.
+  const named = layers.filter((name) => stemOf(name) === (entryKey(name).split('/').at(-2) ?? stemOf(source.label)));
+  const roots = new Set(named.length > 0 ? named : layers);
+  const wholes = scenes.length > 0 ? scenes : models.filter((name) => !isLayer(name) || roots.has(name));
   const [best, next] = wholes.toSorted((a, b) => rankOf(a) - rankOf(b));
   const isTwin = next !== undefined && rankOf(next) === rankOf(best) && baseName(next) === baseName(best);
   if (!isTwin && wholes.every((name) => stemOf(name) === stemOf(best))) return best;
@@ -139,7 +140,12 @@ export function finderIn(archive: ZipArchive, names: readonly string[], model: s
       .split('/')
       .findIndex((step, i) => step !== folder[i]);
   // Uploads are often rearranged, so a bare name is sought in every folder, the nearest to the model first.
-  const byBaseName = new Map(names.toSorted((a, b) => shared(a) - shared(b)).map((name) => [baseName(name), name]));
+  const nearestLast = names.toSorted((a, b) => shared(a) - shared(b));
+  const byBaseName = new Map([
+    ...nearestLast.flatMap((name) => formerNames(baseName(name)).map((former) => [former, name] as const)),
+    ...nearestLast.map((name) => [baseName(archive.spellingOf(name)), name] as const),
+    ...nearestLast.map((name) => [baseName(name), name] as const),
+  ]);
   return {
     async find(path) {
       const whole = pathWithin(folder, path);
@@ -153,6 +159,12 @@ export function finderIn(archive: ZipArchive, names: readonly string[], model: s
       return path.includes('/') ? undefined : outer?.find(path);
     },
   };
+}
+
+/** Marketplaces save an upload's `a.jpg` as `a.jpeg`, and its `a.tga` as `a.tga.png`, and leave the model as it is. */
+function formerNames(name: string): string[] {
+  if (name.endsWith('.jpeg')) return [name.replace(/jpeg$/, 'jpg')];
+  return /\.(tga|tiff?|bmp|dds|psd)\.png$/.test(name) ? [name.slice(0, -'.png'.length)] : [];
 }
 
 /** Gives nothing for a path that is absolute, or leads out of the archive. */

@@ -1,6 +1,6 @@
 import type { Limits } from '@zb/geometry';
 import { quote } from '../quote';
-import { asUtf8, decodeText } from '../text';
+import { asUtf8, decodePath, decodeText } from '../text';
 import { Bit, Byte } from './byte';
 import type { TripleList } from './lists';
 import type { Source } from './source';
@@ -166,7 +166,7 @@ export class TextScanner {
     this.hasWord();
     const start = this.at;
     this.skipLine();
-    return decodeText(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT))).trim();
+    return decodePath(this.bytes.subarray(start, Math.min(this.at, start + LONGEST_TEXT))).trim();
   }
 
   /** The next number on this line, to within a few units in the last place of a float64. It may not be finite. */

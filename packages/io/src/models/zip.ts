@@ -2,7 +2,7 @@ import { ZbError } from '@zb/geometry';
 import { checkSignal } from '@zb/geometry/internal';
 import * as zip from '@zb/vendor/zip';
 import { quotePath } from '../quote';
-import { decodeText } from '../text';
+import { decodePath } from '../text';
 import type { Source } from './source';
 
 /** Each takes some kilobytes of memory, for fifty bytes of the file. */
@@ -11,7 +11,7 @@ const MAX_ENTRIES = 2 ** 16;
 const PIECE_BYTES = 2 ** 16;
 
 /** Nothing is written to a disk, so no name is unsafe. */
-const OPTIONS = { useWebWorkers: false, strictness: 'tolerant', decodeText } as const;
+const OPTIONS = { useWebWorkers: false, strictness: 'tolerant' } as const;
 
 /** Names match with either slash, in any letter case and with any form of accents. */
 export function entryKey(name: string): string {
@@ -53,6 +53,12 @@ export class ZipArchive {
   /** Of its files, as they are written. */
   get names(): string[] {
     return [...this.entries.values()].map(({ filename }) => filename);
+  }
+
+  /** How a text file in the archive's own code page would name the entry. */
+  spellingOf(name: string): string {
+    const entry = this.entries.get(this.keyOf(name));
+    return entry ? decodePath(entry.rawFilename) : name;
   }
 
   has(name: string): boolean {
