@@ -1,10 +1,10 @@
 import { basename, extname } from 'node:path';
-import { builtInScene, type Scene } from '@zb/geometry';
+import { builtInScene } from '@zb/geometry';
+import { withOwnCamera } from '@zb/geometry/internal';
 import { MODEL_FORMATS, type TextureChoice } from '@zb/io';
 import { readModelFile, type ModelFile, type ReadModelFileOptions } from '@zb/io/node';
 import { InvalidArgumentError, type Command } from 'commander';
 import { posed, type PoseFlags } from './pose';
-import { UsageError } from './terminal';
 
 export interface ModelFlags extends PoseFlags {
   readonly assets?: string[];
@@ -95,16 +95,6 @@ export async function loadModel(
           files: [],
           missing: [],
         };
-  const scene = camera === undefined ? model.scene : withOwnCamera(model.scene, camera);
+  const scene = withOwnCamera(model.scene, camera);
   return { ...model, scene: posed(source, scene, { animation, time }, model.warnings) };
-}
-
-function withOwnCamera(scene: Scene, wanted: string): Scene {
-  const { cameras = [] } = scene;
-  const found = cameras.find(({ name }) => name === wanted) ?? cameras[Number(wanted) - 1];
-  if (found) return { ...scene, camera: found.camera };
-  const choices = cameras.map(({ name }, i) => `${i + 1} (${JSON.stringify(name)})`).join(', ');
-  throw new UsageError(
-    `--camera ${wanted}: the model has ${choices ? `only these cameras: ${choices}` : 'no camera'}.`,
-  );
 }

@@ -12,6 +12,7 @@ export { checkCameraOptions, placesCamera, PROJECTIONS } from './camera/options'
 export { rayBounds } from './camera/pinhole';
 export { randomAt } from './camera/random';
 export { Sensor } from './camera/sensor';
+export { fittedTextureSize } from './camera/texture-size';
 export { checkImageSize, checkView, CULL_MODES, isFiniteList } from './camera/view';
 export { checkChoice, checkObject } from './error';
 export { checkLimit, limitsOf } from './limits';
@@ -24,6 +25,7 @@ export { checkScene, checkSceneInSteps } from './scene/check';
 export { FaceCorners } from './scene/corners';
 export { extentsAlong, measured } from './scene/extent';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
+export { withOwnCamera } from './scene/own-camera';
 export { hiddenInstances, withoutHidden } from './scene/parts';
 export { createSceneInSteps } from './scene/create';
 export { faceCount } from './scene/scene';

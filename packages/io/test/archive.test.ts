@@ -75,7 +75,11 @@ describe('side files', () => {
     ['t.jpg', { 'source/t.jpeg': 'x', 'textures/t.jpg': RED }],
   ])('finds %s under the name that a marketplace gave it, if not under its own', async (name, files) => {
     const model = 'mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n';
-    const { scene } = await readZip({ 'source/m.obj': model, 'source/m.mtl': `newmtl a\nmap_Kd maps/${name}`, ...files });
+    const { scene } = await readZip({
+      'source/m.obj': model,
+      'source/m.mtl': `newmtl a\nmap_Kd maps/${name}`,
+      ...files,
+    });
     expect(texel(scene.instances[0].material.colorMap.image)).toEqual([255, 0, 0, 255]);
   });
 

@@ -42,8 +42,8 @@ export interface ThumbnailOptions
   readonly width?: number;
   /** Default: the width, or 512. */
   readonly height?: number;
-  /** Its commonest fields may also be given beside it, such as `view` and `azimuth`. */
-  readonly camera?: CameraOptions;
+  /** Its commonest fields may also be given beside it, such as `view`. A name, or a number from 1, picks the model's own. */
+  readonly camera?: CameraOptions | string | number;
   /** It may also be the bytes of an .hdr or .exr file. */
   readonly environment?: RenderOptions['environment'] | Uint8Array;
   /** Each may also be a CSS colour. */
@@ -66,6 +66,7 @@ export interface Settings
   readonly width: number;
   readonly height: number;
   readonly camera: CameraOptions;
+  readonly ownCamera?: string | number;
   readonly limits: Limits;
 }
 
@@ -80,7 +81,8 @@ export async function settingsOf(options: ThumbnailOptions): Promise<Settings> {
     signal,
   } = options;
   checkChoice('picture format', format, FORMATS);
-  checkObject('camera', camera);
+  const isOwn = typeof camera === 'string' || typeof camera === 'number';
+  if (!isOwn) checkObject('camera', camera);
   checkObject('limits', options.limits ?? {});
   const limits = limitsOf({ limits: { ...SERVER_LIMITS, ...defined(options.limits ?? {}) } });
   return {
@@ -89,7 +91,8 @@ export async function settingsOf(options: ThumbnailOptions): Promise<Settings> {
     width,
     height,
     limits,
-    camera: { ...camera, ...defined(Object.fromEntries(SHORTHANDS.map((key) => [key, options[key]]))) },
+    ownCamera: isOwn ? camera : undefined,
+    camera: { ...(isOwn ? {} : camera), ...defined(Object.fromEntries(SHORTHANDS.map((key) => [key, options[key]]))) },
     background: rgbaOf('background', options.background),
     color: rgbaOf('color', options.color),
     environment:

@@ -1,14 +1,10 @@
 import type { Device, TextureImage } from '@zb/geometry';
-import { checkImageSize, checkSignal, Stage } from '@zb/geometry/internal';
+import { checkImageSize, checkSignal, fittedTextureSize, Stage, withOwnCamera } from '@zb/geometry/internal';
 import { createAnimationEncoder, encodeJpeg, encodePng, encodeWebp, readModel, type AnimationEncoder } from '@zb/io';
 import { createRenderer } from '@zb/render';
 import { checkMotion, motionOf, type Motion } from './motion';
 import { settingsOf, type Settings, type ThumbnailOptions } from './options';
 import { withSharedDevice } from './shared-device';
-
-/** As in `zb render`, so that both give one picture. */
-const TEXELS_PER_PIXEL = 8;
-const ALWAYS_KEPT = 2048;
 
 export interface Thumbnail {
   readonly bytes: Uint8Array;
@@ -29,9 +25,9 @@ export async function thumbnail(model: Uint8Array | ArrayBuffer, options: Thumbn
     ...settings,
     format: undefined,
     textures,
-    maxTextureSize: settings.maxTextureSize ?? largestShown(settings),
+    maxTextureSize: settings.maxTextureSize ?? shownTextureSize(settings),
   });
-  const motion = await motionOf(scene, settings, warnings);
+  const motion = await motionOf(withOwnCamera(scene, settings.ownCamera), settings, warnings);
   const encoder = encoderFor(settings, motion);
   const drawOn = (device: Device): Promise<string[]> => draw(motion, { ...settings, device }, encoder);
   const more = await (settings.device ? drawOn(settings.device) : withSharedDevice(drawOn, signal));
@@ -40,16 +36,11 @@ export async function thumbnail(model: Uint8Array | ArrayBuffer, options: Thumbn
   return { bytes, mediaType: `image/${format}`, warnings: [...warnings, ...more] };
 }
 
-/** The longest side of a texture that the picture can show, unless the camera is not fitted to the whole model. */
-function largestShown({
-  camera: { eye, target, orthoHeight },
-  hide,
-  only,
-  width,
-  height,
-}: Settings): number | undefined {
-  const isFitted = (eye ?? target ?? orthoHeight ?? hide ?? only) === undefined;
-  return isFitted ? Math.max(TEXELS_PER_PIXEL * Math.max(width, height), ALWAYS_KEPT) : undefined;
+/** A camera that is not fitted to the whole model may come close enough to show every texel. */
+function shownTextureSize(settings: Settings): number | undefined {
+  const { camera, ownCamera, only, hide } = settings;
+  const isFitted = (camera.eye ?? camera.target ?? camera.orthoHeight ?? ownCamera ?? only ?? hide) === undefined;
+  return isFitted ? fittedTextureSize([settings]) : undefined;
 }
 
 /** Gives the frames' warnings. */

@@ -5,6 +5,7 @@ import { createAnimationEncoder, decodeImage, encodeExr, encodePng, readModel } 
 import { render } from '@zb/render';
 import { describe, expect, it } from 'vitest';
 import { Fbx, fullFbx, layer } from '../../io/test/fbx-builder';
+import { Gltf } from '../../io/test/gltf-builder';
 import { png, swatch, texel } from '../../io/test/pictures';
 import { binaryStl } from '../../io/test/samples';
 import { failure } from '../../io/test/support';
@@ -41,6 +42,17 @@ describe('a still', () => {
   ])('may be a %s', async (format, type, start) => {
     const { bytes, mediaType } = await thumbnail(STL, { ...size, format });
     expect([mediaType, String.fromCharCode(...bytes.subarray(0, 8))]).toEqual([type, expect.stringMatching(start)]);
+  });
+
+  it("is taken by the model's own camera, if one is named", async () => {
+    const gltf = new Gltf().show();
+    const camera = gltf.add('cameras', { name: 'close', type: 'perspective', perspective: { yfov: 0.1, znear: 1 } });
+    gltf.add('nodes', { camera, translation: [0.3, 0.3, 2] });
+    const cornerOf = async (options) => texel(await pictureOf(gltf.glb(), options))[3];
+    expect([await cornerOf({}), await cornerOf({ camera: 'close' }), await cornerOf({ camera: 1 })]).toEqual([
+      0, 255, 255,
+    ]);
+    expect(await failure(cornerOf({ camera: 2 }))).toMatch(/^invalid-option: .*1 \("close"\)/);
   });
 
   it('is lit by the bytes of an environment', async () => {
