@@ -85,6 +85,17 @@ test('a fleck of creases in a smooth surface is not drawn, and a small dimple is
   expect(creases(sheetWith((x, y) => (x || y ? 0 : -0.01))).length).toBeGreaterThan(5);
 });
 
+test('the loop of creases round one tilted sliver is a fleck, and a long one is not', () => {
+  const creases = (half, lean) => {
+    // A flat square about a sliver that leans or stands upright, whose tip is the last vertex.
+    const positions = Float32Array.of(-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0, -half, 0, 0, half, 0, 0, 0, lean, 0.002);
+    const indices = Uint32Array.of(0, 1, 5, 0, 5, 4, 1, 2, 5, 5, 2, 6, 6, 2, 3, 6, 3, 4, 4, 3, 0, 4, 5, 6);
+    const scene = sceneOf({ positions, indices });
+    return solveSegments(scene, viewOf(scene), { hidden: true }).filter(({ kind }) => kind === 'crease').length;
+  };
+  expect([creases(0.04, 0.002), creases(0.04, 0), creases(0.4, 0.002)]).toEqual([0, 0, 3]);
+});
+
 test("a small loop of creases is a fleck if the file's normals are smooth across it", () => {
   const mesh = surface({ columns: 200, rows: 20 }, (u, v) => [2 * u - 1, v / 5, u === 0.5 && v === 0.5 ? 0.008 : 0]);
   const normals = mesh.positions.map((_, i) => Number(i % 3 === 2));

@@ -20,6 +20,10 @@ const [BARELY_BENT, BARELY_RIGHT] = [0.99985, 0.0175];
 const FLECK = 0.03;
 /** Where the file's own normals are smooth across them all, that counts as this many loose ends more. */
 const SMOOTH_ENDS = 4;
+/** So does a hairpin: the loop round a tilted sliver has no loose end, but it is a dash with two, drawn twice. */
+const HAIRPIN_ENDS = 4;
+/** The cosine of 10°. */
+const HAIRPIN = 0.985;
 
 /** The cosine of the bend at which an edge becomes a crease. */
 export function creaseCosine(crease: number): number {
@@ -67,7 +71,7 @@ export function fixedKinds(table: EdgeTable, placement: Placement, given: number
 
 /**
  * A solid's true edges meet in corners or run in loops. Short or ragged creases that end in the middle of a surface are
- * the slivers of a fillet or the noise of a scan, and stay only if they bend by a right angle.
+ * the slivers of a fillet or the noise of a scan, and stay only if they bend by a right angle and have no hairpin.
  */
 function dropFlecks(fields: Int32Array, shape: Shape, kinds: Uint8Array, bends: Float32Array): void {
   const { points, box } = shape;
@@ -94,6 +98,8 @@ function dropFlecks(fields: Int32Array, shape: Shape, kinds: Uint8Array, bends: 
   for (let vertex = 0; vertex < degrees.length; vertex++) {
     if (degrees[vertex] === 1) flecks.set(groupOf(vertex), allowance + (flecks.get(groupOf(vertex)) ?? 0));
   }
+  const slivers = new Set(hairpinsOf(fields, points, edges, degrees).map(groupOf));
+  for (const group of slivers) flecks.set(group, HAIRPIN_ENDS * allowance + (flecks.get(group) ?? 0));
   const sharp = new Set<number>();
   for (const edge of edges) {
     const group = groupOf(fields[edge * EDGE_SIZE + FROM]);
@@ -118,10 +124,34 @@ function dropFlecks(fields: Int32Array, shape: Shape, kinds: Uint8Array, bends: 
     else flecks.delete(groupOf(from / 3));
   }
   for (const edge of edges) {
-    const isFleck =
-      kinds[edge] === CREASE && bends[edge] > BARELY_RIGHT && flecks.has(groupOf(fields[edge * EDGE_SIZE + FROM]));
+    const group = groupOf(fields[edge * EDGE_SIZE + FROM]);
+    const isFleck = kinds[edge] === CREASE && flecks.has(group) && (bends[edge] > BARELY_RIGHT || slivers.has(group));
     if (isFleck) kinds[edge] = SILHOUETTE;
   }
+}
+
+/** The vertices where just two of the edges meet, and one turns back along the other. */
+function hairpinsOf(
+  fields: Int32Array,
+  points: Float64Array,
+  edges: readonly number[],
+  degrees: Uint32Array,
+): number[] {
+  const neighbours = new Int32Array(degrees.length).fill(-1);
+  const hairpins: number[] = [];
+  for (let end = 0; end < 2 * edges.length; end++) {
+    const vertex = fields[edges[end >> 1] * EDGE_SIZE + (end & 1)];
+    if (degrees[vertex] !== 2) continue;
+    const other = fields[edges[end >> 1] * EDGE_SIZE + (~end & 1)];
+    if (neighbours[vertex] < 0) neighbours[vertex] = other;
+    else if (dot(way(points, vertex, other), way(points, vertex, neighbours[vertex])) > HAIRPIN) hairpins.push(vertex);
+  }
+  return hairpins;
+}
+
+function way(points: Float64Array, from: number, to: number): Vec3 {
+  const [a, b] = [3 * from, 3 * to];
+  return normalize([points[b] - points[a], points[b + 1] - points[a + 1], points[b + 2] - points[a + 2]]);
 }
 
 /**
@@ -162,10 +192,7 @@ function extendCreases(
     nexts[i] = firsts[vertex];
     firsts[vertex] = i;
   }
-  const wayFrom = (end: number): Vec3 => {
-    const [from, to] = [3 * vertexAt(end), 3 * vertexAt(end ^ 1)];
-    return normalize([points[to] - points[from], points[to + 1] - points[from + 1], points[to + 2] - points[from + 2]]);
-  };
+  const wayFrom = (end: number): Vec3 => way(points, vertexAt(end), vertexAt(end ^ 1));
 
   for (const end of loose) {
     if (degrees[vertexAt(end)] !== 1) continue;
