@@ -23,6 +23,9 @@ import { Workspace } from './workspace';
 /** A real floor would light the model, and the model the floor, so its darkest shadow is not black. */
 const DEPTH: f32 = 0.85;
 
+/** So much of the light may be lost unseen, or a faint grey would fill the picture. */
+const HAZE: f32 = 0.03;
+
 /** How much of the page a place in the picture keeps. */
 export function groundLight(band: Band, workspace: Workspace, x: f32, y: f32): v128 {
   const face = workspace.face(workspace.geometry.groundId);
@@ -38,7 +41,7 @@ export function groundLight(band: Band, workspace: Workspace, x: f32, y: f32): v
     min(x, f32(camera.width) - x) / f32(camera.width),
     min(y, f32(camera.height) - y) / f32(camera.height),
   );
-  const strength = mul(oneMinus(smoothstep(0.7, 2.2, root(dot(outwards, outwards)))), smoothstep(0, 0.06, all(edge)));
+  const strength = mul(oneMinus(smoothstep(0.6, 1.9, root(dot(outwards, outwards)))), smoothstep(0, 0.06, all(edge)));
   if (!scalar(strength)) return all(1);
 
   const lighting = band.lighting;
@@ -55,6 +58,6 @@ export function groundLight(band: Band, workspace: Workspace, x: f32, y: f32): v
   const arriving = luminance(
     add(mul(sky, fourth(occlusion.diffuse)), directRadiance(lighting, position, normal, occlusion)),
   );
-  const lost = saturate(div(sub(whole, arriving), add(whole, all(1e-9))));
+  const lost = saturate(div(sub(mul(whole, all(1 - HAZE)), arriving), add(whole, all(1e-9))));
   return oneMinus(mul(lost, mul(strength, all(DEPTH))));
 }

@@ -1,10 +1,13 @@
 // Williams, "Pyramidal parametrics", 1983. Colours are filtered in linear light.
 
-import { gather } from './memory';
+import { firsts, gather, seconds } from './memory';
 import { fromBytes, fromSrgb, toBytes, toSrgb } from './srgb';
-import { add, all, first, mul } from './vector';
+import { add, all, mul } from './vector';
 
 const MAX_LEVELS = 32;
+
+/** Between bytes this close, sRGB bends by under a fifth of a byte. */
+const NEARLY_LINEAR: i8 = 4;
 
 // Tables that follow the fields, with an entry for each level.
 /** Width and height, as f32. */
@@ -56,28 +59,45 @@ export class Mipmap {
 
   /** The mean of the whole image. */
   mean(): v128 {
-    const texel = this.texels(this.lastLevel);
-    return this.srgb ? fromSrgb(texel, this.srgb) : fromBytes(texel);
+    return this.decode(this.texels(this.lastLevel));
   }
 
   private halveRow(level: i32, y: i32, width: i32): void {
     const srgb = this.srgb;
     let upper = this.texels(level - 1) + usize(y) * width * 16;
-    for (let to = this.texels(level) + usize(y) * width * 4, end = to + width * 4; to < end; to += 4, upper += 8) {
+    let to = this.texels(level) + usize(y) * width * 4;
+    for (let left = width; left > 0; left -= 4, to += 16, upper += 32) {
       const lower = upper + width * 8;
-      const texels = v128.load64_lane(lower, v128.load64_zero(upper), 1);
-      if (i32x4.all_true(i32x4.eq(texels, first(texels)))) {
-        v128.store32_lane(to, texels, 0);
-      } else if (srgb) {
-        const top = add(fromSrgb(upper, srgb), fromSrgb(upper + 4, srgb));
-        store<u32>(to, toSrgb(mul(add(top, add(fromSrgb(lower, srgb), fromSrgb(lower + 4, srgb))), all(0.25)), srgb));
-      } else {
-        const columns = i16x8.add(v128.load8x8_u(upper), v128.load8x8_u(lower));
-        const sums = i16x8.add(columns, v128.shuffle<i64>(columns, columns, 1, 0));
-        const means = i16x8.shr_u(i16x8.add(sums, i16x8.splat(2)), 2);
-        v128.store32_lane(to, i8x16.narrow_i16x8_u(means, means), 0);
+      const topLeft = firsts(v128.load(upper), v128.load(upper, 16));
+      const topRight = seconds(v128.load(upper), v128.load(upper, 16));
+      const bottomLeft = firsts(v128.load(lower), v128.load(lower, 16));
+      const bottomRight = seconds(v128.load(lower), v128.load(lower, 16));
+      let exact = (1 << min(left, 4)) - 1;
+      if (left >= 4) {
+        const low = i16x8.add(sumOfLow(topLeft, topRight), sumOfLow(bottomLeft, bottomRight));
+        const high = i16x8.add(sumOfHigh(topLeft, topRight), sumOfHigh(bottomLeft, bottomRight));
+        v128.store(to, i8x16.narrow_i16x8_u(quarter(low), quarter(high)));
+        if (!srgb) continue;
+        const most = i8x16.max_u(i8x16.max_u(topLeft, topRight), i8x16.max_u(bottomLeft, bottomRight));
+        const least = i8x16.min_u(i8x16.min_u(topLeft, topRight), i8x16.min_u(bottomLeft, bottomRight));
+        exact = i32x4.bitmask(i32x4.ne(i8x16.sub_sat_u(i8x16.sub(most, least), i8x16.splat(NEARLY_LINEAR)), all(0)));
+      }
+      for (; exact; exact &= exact - 1) {
+        const from = upper + ctz(exact) * 8;
+        const sum = add(add(this.decode(from), this.decode(from + 4)), add(this.decode(from + width * 8), this.decode(from + width * 8 + 4)));
+        store<u32>(to + ctz(exact) * 4, this.encode(mul(sum, all(0.25))));
       }
     }
+  }
+
+  @inline
+  private decode(texel: usize): v128 {
+    return this.srgb ? fromSrgb(texel, this.srgb) : fromBytes(texel);
+  }
+
+  @inline
+  private encode(color: v128): u32 {
+    return this.srgb ? toSrgb(color, this.srgb) : toBytes(color);
   }
 
   /** With an odd side, a texel covers up to three of the level before, and the outer ones in part. */
@@ -93,10 +113,10 @@ export class Mipmap {
         for (let column = 2 * x; column < min(2 * x + 3, fromWidth); column++) {
           const texel = this.texels(level - 1) + (usize(row) * fromWidth + column) * 4;
           const weight = f32(overlap(row, y, down) * overlap(column, x, across));
-          sum = add(sum, mul(this.srgb ? fromSrgb(texel, this.srgb) : fromBytes(texel), all(weight)));
+          sum = add(sum, mul(this.decode(texel), all(weight)));
         }
       }
-      store<u32>(this.texels(level) + (usize(y) * width + x) * 4, this.srgb ? toSrgb(sum, this.srgb) : toBytes(sum));
+      store<u32>(this.texels(level) + (usize(y) * width + x) * 4, this.encode(sum));
     }
   }
 }
@@ -104,4 +124,16 @@ export class Mipmap {
 /** The share of a coarse texel, which spans `span` fine ones, that one of those fills. */
 function overlap(fine: i32, coarse: i32, span: f64): f64 {
   return max(min<f64>(fine + 1, (coarse + 1) * span) - max<f64>(fine, coarse * span), 0) / span;
+}
+
+function sumOfLow(a: v128, b: v128): v128 {
+  return i16x8.add(i16x8.extend_low_i8x16_u(a), i16x8.extend_low_i8x16_u(b));
+}
+
+function sumOfHigh(a: v128, b: v128): v128 {
+  return i16x8.add(i16x8.extend_high_i8x16_u(a), i16x8.extend_high_i8x16_u(b));
+}
+
+function quarter(sums: v128): v128 {
+  return i16x8.shr_u(i16x8.add(sums, i16x8.splat(2)), 2);
 }

@@ -52,7 +52,7 @@ export function setUp(geometry: Geometry, camera: Camera, placement: Placement, 
 
     let normal = batch.normals ? loadThree(batch.normals + vertex * 12) : all(0);
     if (batch.derivedNormals && !v128.any_true(f32x4.abs(normal))) {
-      normal = derivedNormal(batch.derivedNormals, vertex, place);
+      normal = derivedNormal(batch.derivedNormals, u32(vertex), place);
     }
     face.setCorner(NORMALS, corner, unit(placement.normal(normal)));
   }

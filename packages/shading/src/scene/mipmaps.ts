@@ -42,7 +42,7 @@ export class Mipmap {
     writeStruct(device.heap, MipmapStruct, this.address, { srgb: isSrgb ? device.retain(srgbTables()) : 0 });
     // In one block, so that images of one size have their levels at the same distances, as a shared footprint needs.
     const sizes = Array.from({ length: this.levels }, (_, level) => this.sizeOf(level));
-    let texels = this.arena.reserve(sizes.reduce((sum, [width, height]) => sum + 4 * width * height, 16));
+    let texels = this.arena.reserve(sizes.reduce((sum, [width, height]) => sum + 4 * width * height, 32));
     new Uint8Array(device.heap.buffer, texels, image.data.length).set(image.data);
     sizes.forEach(([width, height], level) => {
       exports.setLevel(this.address, level, width, height, texels);
