@@ -82,6 +82,7 @@ class SceneRenderer implements Renderer {
           limits,
         );
         const { prepared } = this;
+        await checkSignal(options.signal);
         if (!hasLens(options)) return await drawFrame(prepared, options);
         return await (this.lens ??= new LensPass(limits)).run(scene, options, (pinhole) =>
           drawFrame(prepared, pinhole),

@@ -1,5 +1,5 @@
 import type { View } from '@zb/geometry';
-import { checkPlacing, extentsAlong, hiddenInstances, runSteps } from '@zb/geometry/internal';
+import { checkPlacing, checkSignal, extentsAlong, hiddenInstances, runSteps } from '@zb/geometry/internal';
 import { normalize, type Vec3 } from '@zb/math';
 import { lookOf, spanning, type Look, type StoredScene } from '@zb/shading/internal';
 import type { MarkSizes } from './marks/marks';
@@ -58,6 +58,7 @@ async function subjectOf(prepared: Prepared, options: FrameOptions, needs: Needs
   const named = hiddenInstances(prepared.scene, options, (message) => warnings.push(message));
   const hidden = named?.map((isHidden, i) => isHidden | (options.hidden?.[i] ?? 0)) ?? options.hidden;
   const pose = prepared.poseFor({ hidden, transforms });
+  await checkSignal(signal);
   const section = options.section ? await runSteps(pose.cut(options.section), signal) : undefined;
   warnings.push(...(section?.warnings ?? []));
   const view = {
@@ -65,6 +66,7 @@ async function subjectOf(prepared: Prepared, options: FrameOptions, needs: Needs
     ...(hidden && { hidden }),
     ...(transforms && { transforms }),
   };
+  await checkSignal(signal);
   const subject = { prepared, pose, view, section, sizes: options, signal, pass, warnings };
   if (!needs.picture && !needs.normals && !pose.shows(HAS_ALPHA)) return subject;
 

@@ -98,7 +98,7 @@ export function plainSurface(scene, view) {
     };
     const uvsOf = ({ uvSet = 0, transform: t = [1, 0, 0, 1, 0, 0] }) =>
       of(mesh.uvs[uvSet], 2).map(([u, v]) => [t[0] * u + t[2] * v + t[4], t[1] * u + t[3] * v + t[5]]);
-    const sample = (texture, isSrgb) => {
+    const sample = (texture, isSrgb, finer = 0.7) => {
       if (!texture) return [1, 1, 1, 1];
       if (!pyramids.has(texture)) pyramids.set(texture, pyramid(texture.image, isSrgb));
       const [levels, [u, v]] = [pyramids.get(texture), interpolate(uvsOf(texture))];
@@ -108,8 +108,8 @@ export function plainSurface(scene, view) {
         footprint(interpolate(uvsOf(texture), x + 1e-5, y)),
         footprint(interpolate(uvsOf(texture), x, y + 1e-5)),
       );
-      // Past the first level, zb takes one that is 0.7 finer.
-      const detail = clamp(Math.log2(texels) - 0.7 * clamp(Math.log2(texels) - 1), 0, levels.length - 1);
+      // Past the first level, zb takes a finer one, except for alpha.
+      const detail = clamp(Math.log2(texels) - finer * clamp(Math.log2(texels) - 1), 0, levels.length - 1);
       const wraps = { wrapU: 'repeat', wrapV: 'repeat', ...texture };
       const [fine, coarse] = [Math.floor, Math.ceil].map((round) =>
         bilinear(levels[round(detail)], u, v, wraps, texture.pixelated && !detail),
@@ -118,7 +118,8 @@ export function plainSurface(scene, view) {
     };
 
     const tint = [...interpolate(of(mesh.colors, 3)), ...interpolate(of(mesh.alphas, 1))];
-    const base = times(times([...material.color, material.alpha], tint), sample(material.colorMap, true));
+    const texel = [...sample(material.colorMap, true).slice(0, 3), sample(material.colorMap, true, 0)[3]];
+    const base = times(times([...material.color, material.alpha], tint), texel);
 
     const toEye = normalize(scaleVector(rayThrough(x, y).direction, -1));
     const normals = of(mesh.normals, 3).map((each) =>

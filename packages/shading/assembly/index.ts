@@ -109,12 +109,12 @@ export function colorSky(lighting: Lighting, sky: SkyMaps): void {
   }
 }
 
-export function opennessAtEye(sky: SkyMaps, camera: Camera): f32 {
-  return f32x4.extract_lane(camera.eye, 3) ? sky.openness(camera.eye) : 1;
+export function skyViewAtEye(sky: SkyMaps, camera: Camera): f32 {
+  return f32x4.extract_lane(camera.eye, 3) ? sky.skyView(camera.eye) : 1;
 }
 
-export function opennessInView(probes: Probes): f32 {
-  return probes.openness();
+export function skyViewOfProbes(probes: Probes): f32 {
+  return probes.skyView();
 }
 
 export function lightSurfels(

@@ -84,7 +84,10 @@ export class Mipmap {
       }
       for (; exact; exact &= exact - 1) {
         const from = upper + ctz(exact) * 8;
-        const sum = add(add(this.decode(from), this.decode(from + 4)), add(this.decode(from + width * 8), this.decode(from + width * 8 + 4)));
+        const sum = add(
+          add(this.decode(from), this.decode(from + 4)),
+          add(this.decode(from + width * 8), this.decode(from + width * 8 + 4)),
+        );
         store<u32>(to + ctz(exact) * 4, this.encode(mul(sum, all(0.25))));
       }
     }

@@ -98,7 +98,7 @@ export class Probes {
   }
 
   /** The mean share of the sky's light that the probes get. */
-  openness(): f32 {
+  skyView(): f32 {
     let sum: f32 = 0;
     let count: f32 = 0;
     for (let index = 0; index < this.stride * (this.rows + 2); index++) {

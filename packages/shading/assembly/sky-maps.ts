@@ -201,7 +201,7 @@ export class SkyMaps {
   }
 
   /** The share of all directions in which a point in free space sees the environment. */
-  openness(position: v128): f32 {
+  skyView(position: v128): f32 {
     let sum = all(0);
     for (let group = 0; group < SKY_AXES / 4; group++) {
       for (let sign: f32 = -1; sign <= 1; sign += 2) sum = add(sum, this.blocked(group, position, all(0), all(sign)));

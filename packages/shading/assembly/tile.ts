@@ -3,7 +3,7 @@
 import { TILE_HEIGHT, TILE_WIDTH } from '../src/layout';
 import { Band } from './band';
 import { groundLight } from './ground';
-import { pairs, sizeOf } from './memory';
+import { at, pairs, sizeOf } from './memory';
 import { resolveRow, storeRadiance } from './resolve';
 import { enqueue, shade } from './shade';
 import { addFragments, weightOf } from './transparency';
@@ -27,16 +27,17 @@ export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32)
   // In squares of four pixels, which mostly see one face and lie between the same probes.
   for (let upper = 0; upper < rows; upper += 2) {
     for (let from = 0; from < columns; from += 2) {
-      const isWhole = !isCoarse && upper + 1 < rows && from + 1 < columns;
-      if (isWhole && addSquare(band, workspace, workspace.sums(upper * TILE_WIDTH + from), left + from, top + upper))
-        continue;
+      if (upper + 1 < rows && from + 1 < columns) {
+        const sums = workspace.sums(upper * TILE_WIDTH + from);
+        if (isCoarse) addCoarseSquare(band, workspace, sums, left + from, top + upper);
+        if (isCoarse || addSquare(band, workspace, sums, left + from, top + upper)) continue;
+      }
       for (let row = upper; row < min(upper + 2, rows); row++) {
         for (
           let column = from, pixel = (top + row) * width + left + from;
           column < min(from + 2, columns);
           column++, pixel++
         ) {
-          if (isCoarse && twinOf(band, pixel, column, row, columns)) continue;
           addPixel(
             band,
             workspace,
@@ -53,10 +54,8 @@ export function paintTile(band: Band, workspace: Workspace, left: i32, top: i32)
 
   for (let row = 0; row < rows; row++) {
     const pixel = (top + row) * width + left;
-    for (let column = 0; isCoarse && column < columns; column++) {
-      const back = twinOf(band, pixel + column, column, row, columns);
-      if (back) workspace.sums(row * TILE_WIDTH + column).copy(workspace.sums(row * TILE_WIDTH + column - back));
-    }
+    for (let column = 0; isCoarse && !(row & 1) && row + 1 < rows && column + 1 < columns; column += 2)
+      spreadCoarseSquare(band, workspace.sums(row * TILE_WIDTH + column), pixel + column);
     for (let column = 0; band.mask && column < columns; column++) {
       if (!load<u8>(band.mask + pixel + column)) workspace.sums(row * TILE_WIDTH + column).clear(all(1));
     }
@@ -86,16 +85,37 @@ function fill(address: usize, count: i32, value: u32): void {
   for (; i < count; i++) store<u32>(address + i * 4, value);
 }
 
-/** How many pixels of the tile back, in the same 2×2, the same face was shaded; or 0. */
-function twinOf(band: Band, pixel: i32, column: i32, row: i32, columns: i32): i32 {
-  const at = band.ids + usize(pixel) * 4;
-  const id = load<u32>(at);
-  const above = at - band.camera.width * 4;
-  if (column & 1 && load<u32>(at - 4) == id) return 1;
-  if (!(row & 1)) return 0;
-  if (load<u32>(above) == id) return TILE_WIDTH;
-  const aside = column & 1 ? -1 : 1;
-  return (column | 1) < columns && load<u32>(above + aside * 4) == id ? TILE_WIDTH - aside : 0;
+/** Of the 2×2 pixels that begin at `first`. */
+function cornerOf(first: Sums, corner: i32): Sums {
+  return at<Sums>(changetype<usize>(first), (corner & 1) + (corner >> 1) * TILE_WIDTH);
+}
+
+/** Adds only the first pixel of each face in 2×2 pixels of one sample. */
+function addCoarseSquare(band: Band, workspace: Workspace, sums: Sums, column: i32, row: i32): void {
+  const rowBytes = band.camera.width * 4;
+  const upper = band.ids + usize(row) * rowBytes + column * 4;
+  const ids = pairs(upper, upper + rowBytes);
+  for (let waiting = 15; waiting;) {
+    const corner = ctz(waiting);
+    const id = load<u32>(upper + (corner & 1) * 4 + (corner >> 1) * rowBytes);
+    const target = cornerOf(sums, corner);
+    waiting &= ~i32x4.bitmask(i32x4.eq(ids, i32x4.splat(id)));
+    target.clear(id ? all(0) : all(1));
+    if (!id) continue;
+    const x = f32(column + (corner & 1)) + 0.5;
+    enqueue(band, workspace, workspace.face(id), x, f32(band.top + row + (corner >> 1)) + 0.5, all(1), target);
+  }
+}
+
+/** Copies those to the other pixels of their faces. */
+function spreadCoarseSquare(band: Band, sums: Sums, pixel: i32): void {
+  const rowBytes = band.camera.width * 4;
+  const upper = band.ids + usize(pixel) * 4;
+  const ids = pairs(upper, upper + rowBytes);
+  for (let corner = 1; corner < 4; corner++) {
+    const id = v128.load32_splat(upper + (corner & 1) * 4 + (corner >> 1) * rowBytes);
+    cornerOf(sums, corner).copy(cornerOf(sums, ctz(i32x4.bitmask(i32x4.eq(ids, id)))));
+  }
 }
 
 /** Adds 2×2 pixels at once, if all their samples see one face or none. `row` counts from the band's first. */

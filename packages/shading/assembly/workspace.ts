@@ -37,6 +37,7 @@ export class Sums {
     this.page = page;
   }
 
+  @inline
   copy(other: Sums): void {
     this.lit = other.lit;
     this.unlit = other.unlit;

@@ -1,9 +1,7 @@
-/** Row 0 is the top. Four bytes a pixel: sRGB with straight alpha, as in a canvas's `ImageData`. */
-export interface Image {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Uint8ClampedArray<ArrayBuffer>;
-}
+import type { PixelMap } from '@zb/geometry';
+
+/** Four bytes a pixel: sRGB with straight alpha, as in a canvas's `ImageData`. */
+export type Image = PixelMap<Uint8ClampedArray<ArrayBuffer>>;
 
 /** sRGB red, green, blue and straight alpha, each from 0 to 255. */
 export type Rgba = readonly [red: number, green: number, blue: number, alpha: number];

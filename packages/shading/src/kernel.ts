@@ -28,8 +28,8 @@ type Direct =
   | 'buildSphereTree'
   | 'placeSurfels'
   | 'colorSky'
-  | 'opennessAtEye'
-  | 'opennessInView'
+  | 'skyViewAtEye'
+  | 'skyViewOfProbes'
   | 'bounceLight';
 
 /** The exports of assembly/index.ts, which names their arguments. */

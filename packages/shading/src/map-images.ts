@@ -1,7 +1,7 @@
 // Depth and normals as 8-bit pictures, for people and for image generators.
 
+import type { PixelMap } from '@zb/geometry';
 import { blankImage, type Image } from './image';
-import type { PixelMap } from './maps';
 
 /** Du's polynomial fit of Mikhailov's Turbo colour map, for red, green and blue, highest power first. */
 const TURBO = [
@@ -33,25 +33,25 @@ export function controlNetDepth(depth: PixelMap<Float32Array>): Image {
   return paintRange(depth, (z) => 1 / z, palette, [0, 0, 0, 255]);
 }
 
-/** Spreads the palette from the least nearness in the map to the greatest. */
+/** Spreads the palette from the least measure in the map to the greatest, which is the nearest. */
 function paintRange(
   { width, height, data }: PixelMap<Float32Array>,
-  nearness: (z: number) => number,
+  measure: (z: number) => number,
   palette: readonly number[][],
   background: readonly number[],
 ): Image {
   let [least, most] = [Infinity, -Infinity];
   for (const z of data) {
     if (!z) continue;
-    least = Math.min(least, nearness(z));
-    most = Math.max(most, nearness(z));
+    least = Math.min(least, measure(z));
+    most = Math.max(most, measure(z));
   }
   const last = palette.length - 1;
   const steps = most - least > FLAT * Math.abs(most) ? last / (most - least) : 0;
   const image = blankImage(width, height);
   for (let pixel = 0; pixel < data.length; pixel++) {
     const z = data[pixel];
-    const color = z ? palette[last - Math.round((most - nearness(z)) * steps)] : background;
+    const color = z ? palette[last - Math.round((most - measure(z)) * steps)] : background;
     for (let i = 0; i < 4; i++) image.data[4 * pixel + i] = color[i];
   }
   return image;

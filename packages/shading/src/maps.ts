@@ -1,15 +1,8 @@
 // Other forms of the depth, normal and object maps.
 
-import type { View } from '@zb/geometry';
+import type { PixelMap, View } from '@zb/geometry';
 import { Sensor } from '@zb/geometry/internal';
 import { invert } from '@zb/math';
-
-/** Row 0 is the top, and the background is 0. */
-export interface PixelMap<Data> {
-  readonly width: number;
-  readonly height: number;
-  readonly data: Data;
-}
 
 /** From z along the camera axis to the distance along each pixel's ray. */
 export function rayDistances(depth: PixelMap<Float32Array>, view: View): PixelMap<Float32Array> {

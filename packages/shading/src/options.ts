@@ -4,7 +4,7 @@ import type { Environment } from './environment/environment';
 import type { Rgba } from './image';
 import { SHADING_MODES, type ShadingMode } from './scene/looks';
 import type { Look } from './scene/stored-scene';
-import { srgbToLinear } from './srgb';
+import { decodeByte } from './srgb';
 
 export const TONE_MAPS = ['neutral', 'none'] as const;
 export type ToneMap = (typeof TONE_MAPS)[number];
@@ -66,7 +66,7 @@ export function checkStyle(style: Style): void {
 }
 
 export function lookOf({ shading = 'smooth', color }: Style): Look {
-  return { shading, plainColor: color && [srgbToLinear(color[0]), srgbToLinear(color[1]), srgbToLinear(color[2])] };
+  return { shading, plainColor: color && [decodeByte(color[0]), decodeByte(color[1]), decodeByte(color[2])] };
 }
 
 function areBytes(values: readonly number[], count: number): boolean {

@@ -7,7 +7,7 @@ import { BLOCK_TILES, TILE_HEIGHT, TILE_WIDTH } from './layout';
 import type { MeasuredProbes } from './light/probes';
 import type { StoredLighting } from './light/store-lighting';
 import type { Style } from './options';
-import { srgbToLinear } from './srgb';
+import { decodeByte } from './srgb';
 import { storeStructs } from './structs';
 
 /** What all the bands of one picture share. The numbers are addresses. */
@@ -43,7 +43,7 @@ export interface Band {
 export function storeFilm(arena: Arena, style: Style): number {
   const { background = [0, 0, 0, 0], exposure = 0, toneMap = 'neutral', wireframe, lineWidth = 1, coarse } = style;
   return storeStructs(arena, structs.Film, {
-    background: background.map((byte, i) => ((i < 3 ? srgbToLinear(byte) : 1) * background[3]) / 255),
+    background: background.map((byte, i) => ((i < 3 ? decodeByte(byte) : 1) * background[3]) / 255),
     backgroundBytes: new Uint32Array(Uint8ClampedArray.from(background).buffer)[0],
     exposure: 2 ** exposure,
     wireWidth: wireframe ? lineWidth : 0,

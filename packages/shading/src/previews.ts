@@ -12,7 +12,7 @@ import type { MeasuredProbes } from './light/probes';
 import type { StoredShadow } from './light/shadow-maps';
 import type { Sky } from './light/sky';
 import { spaceToPicture, type ShadingSpace } from './space';
-import { linearToSrgb } from './srgb';
+import { encodeByte } from './srgb';
 import { readNumber } from './structs';
 
 const SKY_MAPS_A_SIDE = 3;
@@ -23,7 +23,7 @@ function drawn(width: number, height: number, colorAt: (x: number, y: number) =>
   const image = blankImage(width, height);
   for (let pixel = 0; pixel < width * height; pixel++) {
     const color = colorAt(pixel % width, Math.floor(pixel / width));
-    if (color) image.data.set([linearToSrgb(color[0]), linearToSrgb(color[1]), linearToSrgb(color[2]), 255], 4 * pixel);
+    if (color) image.data.set([encodeByte(color[0]), encodeByte(color[1]), encodeByte(color[2]), 255], 4 * pixel);
   }
   return image;
 }

@@ -66,7 +66,8 @@ describe('lighting', () => {
     expect((await draw(parts, camera, { occlusion: false })).shades.size).toBe(1);
     const { at } = await draw(parts, camera);
     expect(at(44, 32)[1]).toBeLessThan(at(32, 32)[1] - 10);
-    expect(at(58, 32)).toEqual(at(32, 32));
+    // From here the step hides under 1% of the sky, which is at most one byte.
+    for (const channel of [0, 1, 2]) expect([0, 1]).toContain(at(32, 32)[channel] - at(58, 32)[channel]);
   });
 
   test('vertex colours are interpolated in space, on a triangle that passes behind the eye', async () => {

@@ -2,6 +2,7 @@
 
 import type { PixelMap } from '@zb/geometry';
 import type { FaceCorners } from '@zb/geometry/internal';
+import { linearToSrgb, srgbToLinear } from '@zb/math';
 
 type Samples = Uint8ClampedArray | Uint32Array | Float32Array;
 export type Maps = Partial<Record<string, PixelMap<Samples>>>;
@@ -77,9 +78,7 @@ export function meetRays(job: Resampling, triangles: FaceCorners, faces: PixelMa
   });
 }
 
-const toLinear = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
-const toSrgb = (value: number): number => (value <= 0.0031308 ? 12.92 * value : 1.055 * value ** (1 / 2.4) - 0.055);
-const LINEAR = /* @__PURE__ */ Float64Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255));
+const LINEAR = /* @__PURE__ */ Float64Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
 
 /** A box filter over each pixel's footprint, in linear light. Bytes are sRGB with straight alpha, and floats are premultiplied. */
 export function filterColor(job: Resampling, from: PixelMap<Samples>, { data }: PixelMap<Samples>): void {
@@ -118,8 +117,8 @@ export function filterColor(job: Resampling, from: PixelMap<Samples>, { data }: 
     const area = (x1 - x0) * (y1 - y0);
     data[4 * pixel + 3] = alpha / area;
     if (isBytes && !alpha) return;
-    data[4 * pixel] = isBytes ? 255 * toSrgb(red / alpha) : red / area;
-    data[4 * pixel + 1] = isBytes ? 255 * toSrgb(green / alpha) : green / area;
-    data[4 * pixel + 2] = isBytes ? 255 * toSrgb(blue / alpha) : blue / area;
+    data[4 * pixel] = isBytes ? 255 * linearToSrgb(red / alpha) : red / area;
+    data[4 * pixel + 1] = isBytes ? 255 * linearToSrgb(green / alpha) : green / area;
+    data[4 * pixel + 2] = isBytes ? 255 * linearToSrgb(blue / alpha) : blue / area;
   });
 }

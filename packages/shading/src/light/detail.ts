@@ -17,7 +17,7 @@ const INTRICATE = 2 ** 13;
 
 export function detailFor({ width, height }: View, { firstLineId }: FaceIndex): Detail {
   const side = Math.sqrt(width * height);
-  if (side <= 64) return { mapSide: 48, surfelPairs: 128, probeStep: 2 };
+  if (side <= 64) return { mapSide: 64, surfelPairs: 128, probeStep: 2 };
   if (side <= 512 && firstLineId < INTRICATE) return { mapSide: 96, surfelPairs: 512, probeStep: side < 240 ? 2 : 4 };
   return { mapSide: 128, surfelPairs: 1024, probeStep: 2 * Math.max(Math.round(side / PROBES / 2), 1) };
 }

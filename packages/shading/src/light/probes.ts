@@ -8,8 +8,8 @@ import { storeStructs, writeStruct, type Values } from '../structs';
 import type { StoredLighting } from './store-lighting';
 
 /** The light is let into a room as the share of the sky that the eye sees, or that what it looks at sees, falls between these. */
-const EYE_OPENNESS = [0.15, 0.45];
-const VIEW_OPENNESS = [0.03, 0.15];
+const EYE_SKY_VIEW = [0.15, 0.45];
+const PROBES_SKY_VIEW = [0.03, 0.15];
 
 /** Face ids on a lattice over the picture. */
 export interface Lattice {
@@ -78,9 +78,9 @@ export async function measureProbes(
   await kernel.run('blurProbes', rows, [band, address, 0, halfway, fields.values], signal);
 
   const { sky } = lighting;
-  const { opennessAtEye, opennessInView } = kernel.exports;
+  const { skyViewAtEye, skyViewOfProbes } = kernel.exports;
   const fill = sky
-    ? 1 - Math.min(ramp(opennessAtEye(sky.maps, camera), EYE_OPENNESS), ramp(opennessInView(address), VIEW_OPENNESS))
+    ? 1 - Math.min(ramp(skyViewAtEye(sky.maps, camera), EYE_SKY_VIEW), ramp(skyViewOfProbes(address), PROBES_SKY_VIEW))
     : 0;
   if (fill) await kernel.run('measureSsao', rows, [camera, address], signal);
   writeStruct(arena.heap, structs.Lighting, lighting.address, { fill });
