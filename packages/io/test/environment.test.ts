@@ -114,7 +114,8 @@ it.each([PACKED, exr(4, 40, () => [1, 1, 1])])('stops between rows for a signal 
   const { signal } = new AbortController();
   let checks = 0;
   signal.throwIfAborted = () => {
-    if (++checks === 3) throw new Error('enough');
+    // The first check comes before any row.
+    if (++checks === 2) throw new Error('enough');
   };
   await expect(readEnvironment(bytes, { signal })).rejects.toThrow('enough');
 });

@@ -34,7 +34,7 @@ export function opacityFlags(instances: readonly Instance[]): Uint8Array {
     if (!material) return 0;
     const { alphaMode = 'opaque', alpha = 1, alphaCutoff = 0.5, colorMap } = material;
     if (alphaMode === 'opaque') return transmissionFlags(material);
-    const mean = meanAlpha(mesh.alphas, 1, 1) * meanAlpha(colorMap?.image.data, 4, 255);
+    const mean = meanAlpha(mesh.alphas, 1, 1) * (colorMap ? meanAlpha(colorMap.image.data, 4, 255) : 1);
     const most = alphaMode === 'mask' ? Number(alpha >= alphaCutoff) : alpha;
     const flags =
       (most * mean < 1 ? HAS_ALPHA : 0) |

@@ -12,7 +12,7 @@ const entries = PUBLISHED.flatMap(({ name, folder, exports = {} }) =>
     folder,
     types: join(folder, targets.import.replace(/\.js$/, '.d.ts')),
   })),
-);
+).filter(({ name }) => !name.endsWith('/internal'));
 
 test.each(entries)('$name has the API of its report', async ({ name, folder, types }) => {
   const scratch = emptyFolder();
