@@ -25,7 +25,7 @@ function expectRight(scene, view, visibility, place) {
 const SMALLER = { knot: 20_000, torus: 20_000, city: 400, crossing: 20 };
 
 test.each(listBuiltInScenes().map(({ name }) => name))(
-  "%s: at 1920×1080, 99.9%% of depths are within 1e-4 of the ray caster's",
+  "%s: at 1920×1080, 99.9 percent of depths are within 1e-4 of the ray caster's",
   async (name) => {
     const scene = builtInScene(name, SMALLER[name]);
     const view = viewOf(scene, {}, 1920, 1080);

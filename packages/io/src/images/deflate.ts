@@ -1,9 +1,9 @@
 import { LONGEST_MATCH, matchSymbol, SHORTEST_MATCH } from './png/huffman';
 
-/** A zlib stream. The platform does the work, and in Node on another thread. */
-export async function deflate(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-  const stream = new Blob([bytes]).stream().pipeThrough(new CompressionStream('deflate'));
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+/** A zlib stream. The platforms' own would give other bytes in Node than in each browser. */
+export async function deflate(bytes: Uint8Array): Promise<Uint8Array> {
+  const { zlibSync } = await import('fflate');
+  return zlibSync(bytes, { level: 4 });
 }
 
 const ADLER_MODULUS = 65521;
