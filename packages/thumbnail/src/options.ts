@@ -57,6 +57,24 @@ export interface ThumbnailOptions
   readonly limits?: Partial<Limits>;
 }
 
+const CAMERA_NAMES = namesOf<CameraOptions>()([...SHORTHANDS, 'orthoHeight', 'frameAspect', 'near', 'far']);
+
+const NAMES = namesOf<ThumbnailOptions>()([
+  ...SHORTHANDS,
+  ...(['name', 'entry', 'plate', 'variant', 'textures', 'maxTextureSize', 'resolve', 'assets', 'occt'] as const),
+  ...(['format', 'quality', 'width', 'height', 'camera', 'animation', 'time', 'turntable', 'fps'] as const),
+  ...(['environment', 'environmentRotation', 'studio', 'exposure', 'toneMap', 'shadows', 'occlusion'] as const),
+  ...(['shading', 'color', 'background', 'ground', 'wireframe', 'lineWidth', 'pointSize', 'samples'] as const),
+  ...(['coarse', 'cull', 'hide', 'only', 'mask', 'section', 'method', 'device', 'onPass', 'limits', 'signal'] as const),
+]);
+
+/** Takes a list only if it names every field. */
+function namesOf<Fields>() {
+  return <const Names extends readonly (keyof Fields)[]>(
+    names: Names & (keyof Fields extends Names[number] ? unknown : never),
+  ): readonly (keyof Fields)[] => names;
+}
+
 /** The options, checked, in the forms that `@zb/io` and `@zb/render` take. */
 export interface Settings
   extends
@@ -72,6 +90,7 @@ export interface Settings
 
 export async function settingsOf(options: ThumbnailOptions): Promise<Settings> {
   checkObject('The options', options);
+  for (const name of Object.keys(defined(options))) checkChoice('option', name, NAMES);
   const {
     format = 'png',
     width = options.height ?? DEFAULT_SIDE,
@@ -83,6 +102,7 @@ export async function settingsOf(options: ThumbnailOptions): Promise<Settings> {
   checkChoice('picture format', format, FORMATS);
   const isOwn = typeof camera === 'string' || typeof camera === 'number';
   if (!isOwn) checkObject('camera', camera);
+  for (const name of isOwn ? [] : Object.keys(defined(camera))) checkChoice('option of camera', name, CAMERA_NAMES);
   checkObject('limits', options.limits ?? {});
   const limits = limitsOf({ limits: { ...SERVER_LIMITS, ...defined(options.limits ?? {}) } });
   return {

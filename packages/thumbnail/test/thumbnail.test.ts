@@ -107,6 +107,9 @@ describe('in a server', () => {
   it.each([
     [{ format: 'bmp' }, 'invalid-option'],
     [{ background: 'blueish' }, 'invalid-option'],
+    [{ backgroud: 'white' }, 'invalid-option'],
+    [{ size: 256 }, 'invalid-option'],
+    [{ camera: { azimut: 90 } }, 'invalid-option'],
     [{ turntable: 8 }, 'invalid-option'],
     [{ format: 'gif', fps: 5, time: 1 }, 'invalid-option'],
     [{ animation: 'walk' }, 'invalid-option'],
