@@ -30,6 +30,19 @@ describe('choosing the model', () => {
     expect(await nameIn(files)).toBe(name);
   });
 
+  it('takes another format of a model whose best is damaged, and says so', async () => {
+    const files = { 'boat.fbx': FBX.subarray(0, 200), 'boat.obj': named('it'), 'boat.stl': STL };
+    const { scene, warnings } = await readZip(files);
+    expect(scene.objects[0].name).toBe('it');
+    expect(warnings).toEqual([
+      expect.stringMatching(/^a\.zip\/boat\.fbx, .*truncated.* "boat.obj" is read in its place\.$/),
+    ]);
+
+    const aboutFbx = /^truncated-file: a\.zip\/boat\.fbx/;
+    expect(await failure(readZip(files, { entry: 'boat.fbx' }))).toMatch(aboutFbx);
+    expect(await failure(readZip({ ...files, 'boat.obj': 'f 1 2 3', 'boat.stl': '' }))).toMatch(aboutFbx);
+  });
+
   it('lists several, and takes the one that is named', async () => {
     const files = { 'a/m.obj': named('a'), 'b/m.obj': named('b'), 'b/n.obj': named('n') };
     expect(await failure(readZip(files))).toBe(

@@ -1,6 +1,6 @@
 // A ZIP archive that holds a model and its side files.
 
-import { ZbError, type Limits } from '@zb/geometry';
+import { ZbError, type Limits, type ZbErrorCode } from '@zb/geometry';
 import { quotePath } from '../quote';
 import { decodeText } from '../text';
 import type { FileFinder } from './side-files';
@@ -33,7 +33,11 @@ const LITTER = /(^|\/)(__macosx\/|\._[^/]*$)/;
 const FORMAT_SUFFIX = new RegExp(`[ _.-](${BEST_FIRST.join('|')}|collada|ascii|binary)$`);
 const MAX_LISTED = 20;
 
-export interface Unpacked {
+/** So many exports of a model are tried, while they fail in one of these ways. */
+const MAX_TRIED = 3;
+const UNREADABLE: readonly ZbErrorCode[] = ['malformed-file', 'truncated-file', 'empty-scene', 'file-access'];
+
+interface Unpacked {
   readonly bytes: Uint8Array;
   /** The archive's, and then the model's path in it. */
   readonly name: string;
@@ -45,8 +49,13 @@ export interface Unpacked {
   readonly finder: FileFinder;
 }
 
-/** `outer` finds files in the archive that this one came in, if any. */
-export async function unpackModel(source: Source, entry: string | undefined, outer?: FileFinder): Promise<Unpacked> {
+/** Gives what `read` makes of the archive's model. `outer` finds files in the archive that this one came in, if any. */
+export async function readArchive<Model extends { readonly warnings: string[] }>(
+  source: Source,
+  entry: string | undefined,
+  outer: FileFinder | undefined,
+  read: (model: Unpacked) => Promise<Model>,
+): Promise<Model> {
   const archive = await ZipArchive.open(source);
   const names = archive.names.filter((name) => !LITTER.test(entryKey(name)));
   const models = names.filter((name) => rankOf(name) >= 0);
@@ -62,18 +71,27 @@ export async function unpackModel(source: Source, entry: string | undefined, out
     );
   }
   const passesOn = models.length === 0 && usable.length === 1;
-  const name =
-    entry === undefined || passesOn
-      ? ((await rootOfManifest(archive, usable)) ?? soleModel(source, usable))
-      : namedModel(source, usable, entry);
-  const bytes = await archive.read(name);
-  return {
-    bytes,
-    name: `${source.label}/${name}`,
-    limits: { ...source.limits, unpackedBytes: Math.max(source.mostUnpacked - bytes.length, 1) },
-    entry: passesOn ? entry : undefined,
-    finder: finderIn(archive, names, name, outer),
-  };
+  const named =
+    entry === undefined || passesOn ? await rootOfManifest(archive, usable) : namedModel(source, usable, entry);
+  const failures: ZbError[] = [];
+  for (const name of named === undefined ? exportsOfSoleModel(source, usable).slice(0, MAX_TRIED) : [named]) {
+    try {
+      const bytes = await archive.read(name);
+      const model = await read({
+        bytes,
+        name: `${source.label}/${name}`,
+        limits: { ...source.limits, unpackedBytes: Math.max(source.mostUnpacked - bytes.length, 1) },
+        entry: passesOn ? entry : undefined,
+        finder: finderIn(archive, names, name, outer),
+      });
+      model.warnings.unshift(...failures.map(({ message }) => `${message} ${quotePath(name)} is read in its place.`));
+      return model;
+    } catch (error) {
+      if (!(error instanceof ZbError && UNREADABLE.includes(error.code))) throw error;
+      failures.push(error);
+    }
+  }
+  throw failures[0];
 }
 
 function rankOf(name: string): number {
@@ -93,7 +111,8 @@ async function rootOfManifest(archive: ZipArchive, models: readonly string[]): P
   );
 }
 
-function soleModel(source: Source, models: readonly string[]): string {
+/** The best first. */
+function exportsOfSoleModel(source: Source, models: readonly string[]): string[] {
   const stemOf = (name: string): string =>
     baseName(name)
       .replace(/\.[^.]*$/, '')
@@ -108,9 +127,10 @@ function soleModel(source: Source, models: readonly string[]): string {
   const named = layers.filter((name) => stemOf(name) === (entryKey(name).split('/').at(-2) ?? stemOf(source.label)));
   const roots = new Set(named.length > 0 ? named : layers);
   const wholes = scenes.length > 0 ? scenes : models.filter((name) => !isLayer(name) || roots.has(name));
-  const [best, next] = wholes.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const ranked = wholes.toSorted((a, b) => rankOf(a) - rankOf(b));
+  const [best, next] = ranked;
   const isTwin = next !== undefined && rankOf(next) === rankOf(best) && baseName(next) === baseName(best);
-  if (!isTwin && wholes.every((name) => stemOf(name) === stemOf(best))) return best;
+  if (!isTwin && wholes.every((name) => stemOf(name) === stemOf(best))) return ranked;
   throw choiceError(source, `the archive holds ${wholes.length} models`, wholes);
 }
 

@@ -70,12 +70,14 @@ export async function readModelWith(
   const { read } = READERS[format];
   try {
     if (!read) {
-      const {
-        bytes: inner,
-        finder: inside,
-        ...rest
-      } = await (await import('./archive')).unpackModel(source, entry, isUnpacked ? finder : undefined);
-      return await readModelWith(inner, { ...options, format: undefined, ...rest }, inside, decodeAll, true);
+      const { readArchive } = await import('./archive');
+      return await readArchive(
+        source,
+        entry,
+        isUnpacked ? finder : undefined,
+        ({ bytes: inner, finder: inside, ...rest }) =>
+          readModelWith(inner, { ...options, format: undefined, ...rest }, inside, decodeAll, true),
+      );
     }
     const scene = await read(
       source,
