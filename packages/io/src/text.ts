@@ -1,8 +1,21 @@
 import { getBOMEncoding } from '@zb/vendor/text';
 
 /** For text that comes in pieces, of which `start` is the first. It is UTF-8, unless a byte-order mark says UTF-16. */
-export function decoderFor(start: Uint8Array): TextDecoder {
+function decoderFor(start: Uint8Array): TextDecoder {
   return new TextDecoder(getBOMEncoding(start) ?? 'utf-8');
+}
+
+/** XML may also declare its encoding. A declaration that reads as ASCII is not UTF-16, whatever it says. */
+export function xmlDecoderFor(start: Uint8Array): TextDecoder {
+  const head = String.fromCharCode(...start.subarray(0, 256));
+  const [, declared] = /^\s*<\?xml\s[^>]*encoding\s*=\s*["']([^"']+)/.exec(head) ?? [];
+  try {
+    const decoder = new TextDecoder(declared);
+    if (!decoder.encoding.startsWith('utf-')) return decoder;
+  } catch {
+    // Only names can suffer from an unknown encoding, so the model is still read.
+  }
+  return decoderFor(start);
 }
 
 /** What is not valid becomes a replacement character. */

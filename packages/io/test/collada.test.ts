@@ -150,7 +150,8 @@ describe('materials', () => {
       const text = collada(geometry() + material('<diffuse><texture texture="sampler"/></diffuse>', image));
       expect((await readModel(toBytes(text), { resolve })).warnings).toHaveLength(1);
     }
-    expect(new Set(asked)).toEqual(new Set(['a/t.png', 't.png']));
+    const folders = ['a/', '', 'textures/', 'texture/', 'tex/', 'maps/', 'images/'];
+    expect(new Set(asked)).toEqual(new Set(folders.map((folder) => `${folder}t.png`)));
   });
 });
 
@@ -192,4 +193,19 @@ describe('bad files', () => {
       expect(await failure(read('a.dae', FULL_COLLADA.slice(0, length)))).toMatch(/^truncated-file: a\.dae, line \d+/);
     }
   });
+});
+
+it.each([
+  ['ISO-8859-1', 'b\xe9b\xe9', 'bébé'],
+  ['windows-1251', '\xe4\xf3\xe1', 'дуб'],
+  ['Shift_JIS', '\x96\xd8', '木'],
+  ['utf-16', 'b\xc3\xa9b\xc3\xa9', 'bébé'],
+  ['unheard-of', 'oak', 'oak'],
+])('reads the names of a file that declares %s', async (encoding, bytes, name) => {
+  const painted = material('<diffuse><texture texture="sampler" texcoord="UV"/></diffuse>', `${bytes}.png`);
+  const text = collada(geometry() + painted, `<node name="${bytes}">${INSTANCE}</node>`).replace('utf-8', encoding);
+  const { resolve } = resolverOf({ [`${name}.png`]: RED });
+  const { scene, warnings } = await readModel(Buffer.from(text, 'latin1'), { name: 'a.dae', resolve });
+  expect([scene.objects[0].name, warnings]).toEqual([name, []]);
+  expect(texel(scene.instances[0].material.colorMap.image)).toEqual([255, 0, 0, 255]);
 });

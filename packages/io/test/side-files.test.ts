@@ -5,6 +5,7 @@ import { dirname, join, posix } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { encodeJpeg, readModel } from '../src';
 import { readModelFile } from '../src/node';
+import { fullFbx } from './fbx-builder';
 import { Gltf } from './gltf-builder';
 import { picture, swatch, texel } from './pictures';
 import { OBJ } from './samples';
@@ -92,6 +93,22 @@ describe('side files', () => {
       expect([colorOf(allowed), allowed.files.includes(outside)]).toEqual([[1, 2, 3, 255], true]);
     },
   );
+
+  it.each(['Textures', 'images', 'a.fbm'])(
+    'are found in %s, where an FBX does not say that they are',
+    async (folder) => {
+      put(`model/${folder}/t.png`);
+      const model = await readModelFile(put('model/a.fbx', fullFbx().binary()));
+      expect([colorOf(model), model.warnings]).toEqual([[1, 2, 3, 255], []]);
+    },
+  );
+
+  it('are taken from the usual folders only if they are not where the model says', async () => {
+    put('model/textures/t.png');
+    expect(colorOf(await readMapped('C:\\Users\\me\\t.png'))).toEqual([1, 2, 3, 255]);
+    put('model/t.png', swatch(4, 5, 6, 255));
+    expect(colorOf(await readMapped('C:\\Users\\me\\t.png'))).toEqual([4, 5, 6, 255]);
+  });
 
   it('do not come from below the working folder', async () => {
     put('maps/t.png');

@@ -20,6 +20,10 @@ export interface FileFinder {
 /** A URL or a network share. One letter before a colon is a drive. */
 const REMOTE = /^([a-z][a-z\d+.-]+:\/|\/\/)/i;
 const ABSOLUTE = /^([a-z]:)?\//i;
+const IMAGE = /\.(png|jpe?g|webp|avif|ktx2|tga|bmp|tiff?|gif)$/i;
+
+/** Where people gather a model's images when they hand it on. */
+const IMAGE_FOLDERS = ['textures', 'texture', 'tex', 'maps', 'images'];
 
 /** Starts each relative path at the folder of `model`. */
 export function startingAt(model: string, finder: FileFinder): FileFinder {
@@ -73,9 +77,10 @@ export class SideFiles {
 
 /**
  * Where to look for a file that a model names, best first. Exporters often write a path that held only on the author's
- * machine, so the file is also sought by the end of its path. `from` is the file that names it, if not the model.
+ * machine, so the file is also sought by the end of its path, and an image in `imageFolder` and the usual folders.
+ * `from` is the file that names it, if not the model.
  */
-export function pathsFor(written: string, from = ''): string[] {
+export function pathsFor(written: string, from = '', imageFolder?: string): string[] {
   const slashed = written.replaceAll('\\', '/');
   const folder = folderOf(from);
   const steps = slashed.split('/').filter((step) => step !== '' && step !== '.');
@@ -83,6 +88,10 @@ export function pathsFor(written: string, from = ''): string[] {
   const whole = steps.join('/');
   const asWritten = ABSOLUTE.test(slashed) ? [slashed.startsWith('/') ? `/${whole}` : whole] : [folder + whole, whole];
   const guesses = endings.flatMap((end) => [folder + end.join('/'), end.join('/')]);
+  const name = steps.at(-1) ?? '';
+  if (IMAGE.test(name) && !name.includes(':')) {
+    guesses.push(...[imageFolder ?? [], IMAGE_FOLDERS].flat().map((each) => `${each}/${name}`));
+  }
   return [...new Set([...asWritten, ...guesses].slice(REMOTE.test(slashed) ? asWritten.length : 0))].filter(
     (path) => path !== '' && !REMOTE.test(path),
   );

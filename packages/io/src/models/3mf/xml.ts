@@ -1,7 +1,7 @@
 import { SaxesParser } from 'saxes';
 import type { Limits } from '@zb/geometry';
 import { printable, quote, quotePath } from '../../quote';
-import { decoderFor } from '../../text';
+import { xmlDecoderFor } from '../../text';
 import type { Source } from '../source';
 import { NOT_FINITE } from '../text-scanner';
 import type { ZipArchive } from '../zip';
@@ -61,7 +61,7 @@ export class XmlReader {
     let decoder: TextDecoder | undefined;
     await archive.stream(this.part, (piece) => {
       if (piece.length === 0) return;
-      decoder ??= decoderFor(piece);
+      decoder ??= xmlDecoderFor(piece);
       parser.write(decoder.decode(piece, { stream: true }));
     });
     parser.close();

@@ -1,7 +1,7 @@
 import type { Steps } from '@zb/geometry/internal';
 import { SaxesParser } from 'saxes';
 import { printable, quote } from '../../quote';
-import { decoderFor } from '../../text';
+import { xmlDecoderFor } from '../../text';
 import type { SceneBuilder } from '../graph/builder';
 import { NumberList, numberOf } from '../graph/cursor';
 import type { Source } from '../source';
@@ -90,7 +90,7 @@ export class Document {
       const problem = printable(message.replace(/^[\d:]+ |\.$/g, '').slice(0, 100));
       if (!HARMLESS.test(message)) source.fail('malformed-file', place(), `the XML is not well formed: ${problem}`);
     });
-    const decoder = decoderFor(source.bytes);
+    const decoder = xmlDecoderFor(source.bytes);
     for (let at = 0; at < source.bytes.length; at += PIECE_BYTES) {
       parser.write(decoder.decode(source.bytes.slice(at, at + PIECE_BYTES), { stream: true }));
       yield;

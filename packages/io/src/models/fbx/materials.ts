@@ -35,7 +35,11 @@ export class FbxMaterials {
   /** By file name. Of the videos that name one file, only the first holds it. */
   private readonly embedded = new Map<string, () => Uint8Array>();
 
-  constructor(private readonly file: FbxFile) {
+  constructor(
+    private readonly file: FbxFile,
+    /** The FBX SDK unpacks the textures of `a.fbx` into `a.fbm`. */
+    private readonly stem: string,
+  ) {
     for (const node of file.objects.objects.values()) {
       const pieces = (node.name === 'Video' && child(node, 'Content')?.properties.map(({ value }) => value)) || [];
       const [first] = pieces;
@@ -136,8 +140,9 @@ export class FbxMaterials {
     if (!texture || (names.length === 0 && !texture.embeddedData)) return undefined;
     const { id, embeddedData, uvScaling = [1, 1], uvRotation = 0, uvTranslation = [0, 0], uvSetName } = texture;
     const inside = embeddedData ? () => embeddedData : names.map((name) => this.embedded.get(name)).find(Boolean);
+    const paths = names.flatMap((name) => pathsFor(name, '', `${this.stem}.fbm`));
     return {
-      link: this.links.get(names[0] ?? `#${id}`, inside ?? [...new Set(names.flatMap((name) => pathsFor(name)))]),
+      link: this.links.get(names[0] ?? `#${id}`, inside ?? [...new Set(paths)]),
       uvName: uvSetName,
       transform: uvTransform(uvScaling, uvRotation, uvTranslation),
       wrapU: texture.wrapU === CLAMP ? 'clamp' : undefined,

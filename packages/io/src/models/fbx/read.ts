@@ -56,7 +56,7 @@ function* addScene(file: FbxFile, builder: SceneBuilder): Steps {
 }
 
 function* placeMeshes(file: FbxFile, builder: SceneBuilder, models: ReadonlyMap<number, Model>): Steps<Morphs> {
-  const materials = new FbxMaterials(file);
+  const materials = new FbxMaterials(file, builder.source.stem);
   const meshes = new Map<string, Piece[]>();
   const morphs = new Map<number, FBXBlendShapeChannelData[]>();
   const channelsOf = new Map<number, FBXBlendShapeChannelData[]>();
