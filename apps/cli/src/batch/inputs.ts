@@ -30,7 +30,7 @@ const EXTENSIONS = MODEL_FORMATS.map((format) => `.${format}`);
 const KNOWN_EXTENSIONS = new Set(
   `3dm 3ds 3dxml 7z abc amf ase b3d blend brep c4d catpart catproduct dae drc dwg dxf e57 f3d fbx fcstd iam ifc iges igs
   ipt jt kmz las laz lwo lws lxo ma max mb md2 md3 md5mesh ms3d pcd pmd pmx prt pts rar rvt sat scad skp sldasm sldprt splat
-  spz step stp u3d usd usda usdc usdz vox vrm vrml vtk vtp vtu wrl x x3d x_b x_t xyz zae zip ztl`
+  spz step stp tar tgz u3d usd usda usdc usdz vox vrm vrml vtk vtp vtu wrl x x3d x_b x_t xyz zae zip ztl`
     .split(/\s+/)
     .map((name) => `.${name}`),
 );
@@ -62,7 +62,7 @@ export async function findModels(inputs: readonly string[], assets: readonly str
       if (modelExtension(model)) {
         models.push({ model, source });
         if (!isInside(source)) outside.add(source);
-      } else if (KNOWN_EXTENSIONS.has(extension)) skipped.set(source, `zb does not read ${extension} files`);
+      } else if (KNOWN_EXTENSIONS.has(extension) || isCompressed(model)) skipped.set(source, `zb does not read ${extension} files`);
     }
     if (!models.length) {
       const [first] = [...skipped].slice(skippedBefore);
@@ -76,6 +76,12 @@ export async function findModels(inputs: readonly string[], assets: readonly str
     outside,
     skipped: [...skipped].sort().map(([path, reason]) => ({ path: relative('.', path), reason })),
   };
+}
+
+/** Such as `scan.ply.gz` or `models.tar.xz`. */
+function isCompressed(name: string): boolean {
+  const inner = name.replace(/\.(gz|bz2|xz|zst)$/i, '');
+  return inner !== name && (modelExtension(inner) !== undefined || KNOWN_EXTENSIONS.has(extname(inner).toLowerCase()));
 }
 
 function placeOf(input: string): Place {
