@@ -119,6 +119,20 @@ describe('a name taken from a model', () => {
   });
 });
 
+test.each([
+  ['--save-cameras set', 'set/transforms.json', '{\n  "fl_x": 500.0,\n  "frames": []\n}\n'],
+  ['--save-cameras set --camera-format colmap', 'set/points3D.txt', '# 3D point list\n1 0 0 0 9 9 9 0.5\n'],
+  ['--save-cameras set --camera-format bop', 'set/scene_camera.json', '{\n  "0": {"cam_K": [1.0]}\n}'],
+  ['--bop set', 'set/scene_gt.json', '{}'],
+])("%s keeps a capture's own files, and replaces zb's", async (flags, name, contents) => {
+  const { zb, read, path } = project({ 'a.obj': tetrahedron(1), [name]: contents });
+  const line = `render a.obj ${SMALL} --shading unlit -o a.png ${flags}`;
+  expect(await zb(line)).toMatchObject({ status: 1, stderr: expect.stringContaining(`${name} is there already`) });
+  expect(String(read(name))).toBe(contents);
+  rmSync(path(name));
+  for (const view of ['front', 'top']) expect((await zb(`${line} --view ${view}`)).status).toBe(0);
+});
+
 describe('two batches in one folder', () => {
   const MODELS = { 'alice/a.obj': tetrahedron(1), 'bob/a.obj': tetrahedron(2) };
 

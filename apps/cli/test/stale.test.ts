@@ -82,7 +82,10 @@ test('a batch names the models that it cannot read', async () => {
   const { zb } = project({ 'in/a.obj': tetrahedron(1), ...Object.fromEntries(others.map((name) => [name, ''])) });
   const { stdout, stderr } = await zb(`${BATCH} --json`);
   expect(stderr).toMatch(/0 failed, 2 skipped.*\nSkipped: in\/deep\/b\.BLEND, in\/scan\.ply\.gz\n$/);
-  expect(JSON.parse(stdout).skipped).toEqual([{ path: 'in/deep/b.BLEND', reason: 'zb does not read .blend files' }, { path: 'in/scan.ply.gz', reason: 'zb does not read .gz files' }]);
+  expect(JSON.parse(stdout).skipped).toEqual([
+    { path: 'in/deep/b.BLEND', reason: 'zb does not read .blend files' },
+    { path: 'in/scan.ply.gz', reason: 'zb does not read .gz files' },
+  ]);
   expect(await zb('batch other --out out')).toMatchObject({
     status: 1,
     stderr: expect.stringContaining('other/c.skp'),

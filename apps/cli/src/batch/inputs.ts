@@ -62,7 +62,8 @@ export async function findModels(inputs: readonly string[], assets: readonly str
       if (modelExtension(model)) {
         models.push({ model, source });
         if (!isInside(source)) outside.add(source);
-      } else if (KNOWN_EXTENSIONS.has(extension) || isCompressed(model)) skipped.set(source, `zb does not read ${extension} files`);
+      } else if (KNOWN_EXTENSIONS.has(extension) || isCompressed(model))
+        skipped.set(source, `zb does not read ${extension} files`);
     }
     if (!models.length) {
       const [first] = [...skipped].slice(skippedBefore);

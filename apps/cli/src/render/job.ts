@@ -15,8 +15,8 @@ import { loadMask } from './mask';
 import { countsViews } from './motion';
 import {
   checkDistinct,
-  derivedIn,
   filesOf,
+  guardingOf,
   namesOutput,
   planFiles,
   type Inputs,
@@ -84,15 +84,16 @@ export async function renderModel(source: string, setup: Setup, options: JobOpti
   const reports: object[] = [];
   const report = (view: object): void => void reports.push(view);
   const metresPerUnit = unitOf(scene, flags, views, warn);
-  const templates = new Map(filesOf(plan).map(({ flag, path }) => [path, named[flag] ?? '']));
+  const flagOf = new Map(filesOf(plan).map(({ flag, path }) => [path, flag]));
   async function* outputs(): AsyncGenerator<Output> {
     for await (const file of drawFiles({ ...setup, source, plan, subject, metresPerUnit, device, warn, report })) {
+      const flag = flagOf.get(file.path);
       // A file that the plan does not list was not named by the user.
-      yield { ...file, derivedIn: derivedIn(templates.get(file.path) ?? '{model}', naming) };
+      yield { ...file, ...(flag ? guardingOf(flag, named[flag] ?? '', naming) : { derivedIn: naming.folder ?? '.' }) };
     }
   }
   await options.save(outputs());
-  return { written: [...templates.keys()], sideFiles: files, missing, views: reports };
+  return { written: [...flagOf.keys()], sideFiles: files, missing, views: reports };
 }
 
 function inputsOf(source: string, { flags, views }: Setup, sideFiles: readonly string[]): Inputs {

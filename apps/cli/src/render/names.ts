@@ -3,6 +3,7 @@
 import { dirname, join } from 'node:path';
 import { bopModelFiles, BopScene } from '@zb/dataset';
 import { withoutExtension } from '../model';
+import type { Guarding } from '../output/guard';
 import { fileIdentity } from '../same-file';
 import { UsageError } from '../terminal';
 import type { OutputFlag, RenderFlags } from './flags';
@@ -48,6 +49,7 @@ const VIEW = /\{(view|name)(:\d\d?)?\}/;
 const OBJECT = /\{object(:\d\d?)?\}/;
 /** What a name takes from the inputs. */
 const DERIVED = /\{(model|stem|name)[:}]/;
+const CAMERA_FILE = /\.(json|txt)$/i;
 const CAMERA_FILES = {
   nerfstudio: ['transforms.json'],
   colmap: ['cameras.txt', 'images.txt', 'points3D.txt'],
@@ -167,7 +169,7 @@ export function cameraPaths(flags: RenderFlags, naming: Naming): string[] {
   if (saveCameras === undefined) return [];
   if (VIEW.test(saveCameras)) refuse(flags, 'saveCameras', 'it holds all the views, so it takes no {view}');
   const path = expand(saveCameras, naming);
-  if (!/\.(json|txt)$/i.test(saveCameras)) return CAMERA_FILES[cameraFormat].map((name) => join(path, name));
+  if (!CAMERA_FILE.test(saveCameras)) return CAMERA_FILES[cameraFormat].map((name) => join(path, name));
   if (cameraFormat === 'colmap') refuse(flags, 'saveCameras', 'COLMAP takes a folder, not a file');
   if (!/\.json$/i.test(saveCameras)) {
     refuse(flags, 'saveCameras', 'name a .json file or a folder, and --camera-format colmap for COLMAP');
@@ -179,9 +181,11 @@ export function filesOf({ views, shared }: Plan): PlannedFile[] {
   return [...views.flat(), ...shared];
 }
 
-/** For a template that takes a name from the inputs, the last folder before any placeholder. */
-export function derivedIn(template: string, { folder = '' }: Naming): string | undefined {
-  return DERIVED.test(template) ? join(folder, dirname(template.replace(/\{.*/s, '_'))) : undefined;
+/** What a flag's files may replace: anything, only if the user named them in full. */
+export function guardingOf(flag: PlannedFile['flag'], template: string, { folder = '' }: Naming): Guarding {
+  if (DERIVED.test(template)) return { derivedIn: join(folder, dirname(template.replace(/\{.*/s, '_'))) };
+  if (flag === 'bop' || flag === 'bopModels') return { derivedIn: join(folder, template) };
+  return { isInCameraFolder: flag === 'saveCameras' && !CAMERA_FILE.test(template) };
 }
 
 /** The files that a job reads, by `fileIdentity`, each with what it is. */
