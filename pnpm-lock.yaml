@@ -490,6 +490,9 @@ importers:
       '@zb/raycast':
         specifier: workspace:^
         version: link:../raycast
+      '@zb/vendor':
+        specifier: workspace:^
+        version: link:../vendor
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
@@ -772,6 +775,9 @@ importers:
       '@exodus/bytes':
         specifier: 1.16.0
         version: 1.16.0
+      '@fontsource/arimo':
+        specifier: 5.3.0
+        version: 5.3.0
       '@gltf-transform/core':
         specifier: 4.5.1
         version: 4.5.1
@@ -832,6 +838,9 @@ importers:
       meshoptimizer:
         specifier: 1.3.0
         version: 1.3.0
+      opentype.js:
+        specifier: 2.0.0
+        version: 2.0.0
       papaparse:
         specifier: 5.7.2
         version: 5.7.2
@@ -1385,6 +1394,9 @@ packages:
 
   '@fontsource-variable/inter@5.3.2':
     resolution: {integrity: sha512-uCZvVMkXSHx/ZIfx4ahVFFH1iyI+Lm2utPI5X12NXXfoAjWBm50tC6N9clm5vBrAl0Fm0sa5Vrnr1qYGcEs67A==}
+
+  '@fontsource/arimo@5.3.0':
+    resolution: {integrity: sha512-nhxZ2sTVZYX8DJBgLuyX360B5vE4mxqpmjlKTRfucIqfcWRVx9vOYzWBc1IgEX0ist48VMC10PRKbFyH+4QFvQ==}
 
   '@gltf-transform/core@4.5.1':
     resolution: {integrity: sha512-OWgBYssKHKoXMIrMb2N20jXqWRnMP9HdtcTFQBEAJtz4P+OOxx5fozl5eAeK7nktIs5uDE/lu4NbkE5VCZaR9g==}
@@ -3601,6 +3613,10 @@ packages:
     resolution: {integrity: sha512-GthxucX/6aftfLdeU5Ho7o7zmQcC8uVtqdcelVq12X++ndxwBZG8Xb5rFEKT7nEcWDD2P1x+TNuJ70jtj1Mbpw==}
     hasBin: true
 
+  opentype.js@2.0.0:
+    resolution: {integrity: sha512-kCyjv6xdDY1W/jLWZ/L3QhhTlKUqDZMQ5+Jdlw12b3dXkKNpYBqqlMMj0YDQPShWFTMwgZI1hG14kN3XUDSg/A==}
+    hasBin: true
+
   optionator@0.9.4:
     resolution: {integrity: sha512-6IpQ7mKUxRcZNLIObR0hz7lxsapSSIYNZJwXPGeF0mTVqGKFIXj1DQcMoT22S3ROcLyY/rz0PWaWZ9ayWmad9g==}
     engines: {node: '>= 0.8.0'}
@@ -4865,6 +4881,8 @@ snapshots:
   '@exodus/bytes@1.16.0': {}
 
   '@fontsource-variable/inter@5.3.2': {}
+
+  '@fontsource/arimo@5.3.0': {}
 
   '@gltf-transform/core@4.5.1':
     dependencies:
@@ -7018,6 +7036,8 @@ snapshots:
       wrappy: 1.0.2
 
   opentype.js@0.4.11: {}
+
+  opentype.js@2.0.0: {}
 
   optionator@0.9.4:
     dependencies:

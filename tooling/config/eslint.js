@@ -18,7 +18,7 @@ const IMPORTS = {
   webgpu: ['geometry'],
   'a-buffer': ['geometry', 'runtime', 'rasterizer'],
   occlusion: ['geometry', 'runtime', 'rasterizer'],
-  'hidden-line': ['geometry'],
+  'hidden-line': ['geometry', 'vendor'],
   shading: ['geometry', 'runtime'],
   io: ['vendor', 'geometry'],
   render: ['geometry', 'runtime', 'depth-buffer', 'stencil', 'a-buffer', 'shading'],

@@ -177,3 +177,25 @@ test('a PDF shows the letters and signs of languages in Latin script', async () 
     expect(await inkOfText(marked), marked).toBeGreaterThan(await inkOfText(plain));
   }
 });
+
+test('a PDF holds the shapes of Greek, Cyrillic and Vietnamese, and warns of those that it lacks', async () => {
+  const warnings = [];
+  const pdfOf = (text) => {
+    const labels = [{ text, at: [10, 40], height: 20, layer: 'frame' }];
+    const options = { paper: { width: 60, height: 40 }, onWarning: (warning) => warnings.push(warning) };
+    return toPdf({ width: 200, height: 50, visible: [], frame: [], labels }, options);
+  };
+  // The first of each pair has the shapes of the second, which is in Latin letters.
+  for (const [text, alike] of [
+    ['\u0421\u041e\u0420\u0422', 'COPT'],
+    ['\u039a\u039f\u03a1\u0397', 'KOPH'],
+    ['\u1ec6\u1ed8', 'ÊÔ'],
+  ]) {
+    const pdf = await pdfOf(text);
+    expect(total(inkOf(pdf)) / total(inkOf(await pdfOf(alike))), text).toBeCloseTo(1, 0);
+    expect(String(execFileSync('pdftotext', [saved('c.pdf', pdf), '-']))).toContain(text);
+  }
+  expect(warnings).toEqual([]);
+  expect(Buffer.from(await pdfOf('Вал 축')).toString('latin1')).toContain('/Korea1');
+  expect(warnings).toEqual([expect.stringContaining('no shapes for "축"')]);
+});

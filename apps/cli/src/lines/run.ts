@@ -44,7 +44,7 @@ export async function runLines(source: string, flags: LinesFlags, isSizeGiven: b
   }
 
   const derivedIn = flags.output === undefined ? '.' : undefined;
-  await saveFiles([{ path: output, bytes: await encode(format, drawn, scene, flags, title), derivedIn }]);
+  await saveFiles([{ path: output, bytes: await encode(format, drawn, scene, flags, title, warn), derivedIn }]);
 
   if (!flags.json) return printProgress(`Wrote ${output}`);
   const layers = ['visible', 'hidden', 'section', 'hatch', 'slices'] as const;
@@ -93,11 +93,12 @@ async function encode(
   scene: Scene,
   flags: LinesFlags,
   title: string,
+  onWarning: (text: string) => void,
 ): Promise<Uint8Array> {
   // A pen given for paper is in millimetres, which a drawing with none would take for pixels.
   const pen = paper || format === 'svg' ? flags.pen : flags.pen && (flags.pen * 1.5) / 0.35;
   const options = { paper, pen, cutDashes: flags.cutDashes, title };
-  if (format === 'pdf') return toPdf(drawing, options);
+  if (format === 'pdf') return toPdf(drawing, { ...options, onWarning });
   const unit = millimetresPerUnit(scene, flags.units);
   return new TextEncoder().encode(
     format === 'dxf'

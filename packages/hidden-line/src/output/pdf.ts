@@ -4,35 +4,30 @@
 import { checkSignal } from '@zb/geometry/internal';
 import type { Drawing, Path, Point } from '../paths/path';
 import type { Label } from '../sheet/sheet';
-import { EXTENDED, EXTENDED_FONT, FIRST_CODE } from './helvetica';
 import { movesOf } from './moves';
 import { CAP_HEIGHT, pageOf, printable, short, shortName, type Layer, type Page, type PageOptions } from './page';
 import { PAPER_SIZES } from './paper';
+import { Fonts, hex } from './pdf-fonts';
 
 export interface PdfOptions extends PageOptions {
   readonly signal?: AbortSignal;
+  /** Is told of text that the file has no shapes for. */
+  readonly onWarning?: (text: string) => void;
 }
 
 const POINTS_PER_MM = 72 / 25.4;
 
-/** Viewers supply them all. The last has Greek, Cyrillic, kana and Chinese characters. */
-const FONTS = {
-  Latin: '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>',
-  Extended: EXTENDED_FONT,
-  Other: '<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UTF16-H /DescendantFonts [5 0 R] >>',
-};
-const OTHER_FONT = [
-  '<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /FontDescriptor 6 0 R ' +
-    '/CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>',
-  '<< /Type /FontDescriptor /FontName /STSong-Light /Flags 6 /FontBBox [-25 -254 1000 880] /ItalicAngle 0 ' +
-    '/Ascent 880 /Descent -120 /CapHeight 880 /StemV 93 >>',
-];
-const FIRST_LAYER = 8;
+const FIRST_LAYER = 6;
 
 /** One page, with a layer for each kind of line and each pen. Default paper: A4. */
 export async function toPdf(drawing: Drawing, options: PdfOptions = {}): Promise<Uint8Array> {
-  const { paper = PAPER_SIZES.a4, title, signal } = options;
+  const { paper = PAPER_SIZES.a4, title, signal, onWarning } = options;
   const page = pageOf(drawing, { ...options, paper });
+  const fonts = await Fonts.of(page.layers.flatMap(({ labels }) => labels.map(({ text }) => text)));
+  if (fonts.lacking.length > 0) {
+    const lacking = JSON.stringify(fonts.lacking.slice(0, 20).join(''));
+    onWarning?.(`The PDF holds no shapes for ${lacking}, which some viewers leave blank. Give another title, or write SVG.`);
+  }
   const { strToU8, Zlib } = await import('fflate');
   const stream: Uint8Array[] = [];
   const deflater = new Zlib((chunk) => stream.push(chunk));
@@ -46,28 +41,28 @@ export async function toPdf(drawing: Drawing, options: PdfOptions = {}): Promise
       deflater.push(strToU8(`${lines.splice(0).join('\n')}\n`));
       await checkSignal(signal);
     }
-    lines.push(...layer.labels.map((label) => textOf(label, page)), 'EMC');
+    lines.push(...layer.labels.map((label) => textOf(label, page, fonts)), 'EMC');
   }
   deflater.push(strToU8(lines.join('\n')), true);
   await checkSignal(signal);
 
   const layers = page.layers.map((_, i) => `${FIRST_LAYER + i} 0 R`);
-  const runs = page.layers.flatMap(({ labels }) => labels.flatMap(({ text }) => runsOf(text)));
-  const fonts = [...new Set(runs.map(({ font }) => font))].map((font) => `/${font} ${FONTS[font]}`);
+  const ofFonts: string[] = [];
+  const resources = fonts.resources((object) => `${FIRST_LAYER + layers.length + ofFonts.push(object) - 1} 0 R`);
   const objects = [
     `<< /Type /Catalog /Pages 2 0 R /ViewerPreferences << /PrintScaling /None >> ` +
       `/OCProperties << /OCGs [${layers.join(' ')}] /D << /Order [${layers.join(' ')}] >> >> >>`,
     '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
     `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 ${width} ${height}] /Contents 4 0 R /Resources << ` +
-      `/Font << ${fonts.join(' ')} >> ` +
+      `/Font << ${resources} >> ` +
       `/Properties << ${layers.map((layer, i) => `/L${i} ${layer}`).join(' ')} >> >> >>`,
     [`<< /Length ${sizeOf(stream)} /Filter /FlateDecode >>\nstream\n`, ...stream, '\nendstream'],
-    ...OTHER_FONT,
     `<< /Producer (zb)${title === undefined ? '' : ` /Title ${asText(title)}`} >>`,
     ...page.layers.map(({ kind, pen }) => {
       const name = pen === undefined ? kind : `${kind} ${pen + 1} ${shortName(drawing.pens?.[pen].name ?? '')}`;
       return `<< /Type /OCG /Name ${asText(name)} >>`;
     }),
+    ...ofFonts,
   ];
 
   // Latin-1, so that a character is a byte.
@@ -82,7 +77,7 @@ export async function toPdf(drawing: Drawing, options: PdfOptions = {}): Promise
   });
   parts.push(
     `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n${table.join('')}`,
-    `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 7 0 R >>\nstartxref\n${size}\n%%EOF\n`,
+    `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 5 0 R >>\nstartxref\n${size}\n%%EOF\n`,
   );
   const file = new Uint8Array(sizeOf(parts));
   let at = 0;
@@ -117,21 +112,9 @@ function strokeOf(path: Path, { place }: Page): string {
   return `${operators.join(' ')} S`;
 }
 
-const RUN = new RegExp(`([ -~\\xa0-\\xff]+)|([${EXTENDED}]+)|[^ -~\\xa0-\\xff${EXTENDED}]+`, 'g');
-
-/** A text's stretches in one font, with their codes in hexadecimal. */
-function runsOf(text: string): { font: keyof typeof FONTS; codes: string }[] {
-  // A file's name on macOS may hold a letter and its accent apart.
-  return [...printable(text).normalize().matchAll(RUN)].map(([run, latin, extended]) => {
-    if (!extended) return latin ? { font: 'Latin', codes: hex(run, 2) } : { font: 'Other', codes: hex(run, 4) };
-    const codes = [...run].map((mark) => (FIRST_CODE + EXTENDED.indexOf(mark)).toString(16));
-    return { font: 'Extended', codes: codes.join('') };
-  });
-}
-
-function textOf({ text, at, height, isCentred, isTurned }: Label, { place, scale }: Page): string {
+function textOf({ text, at, height, isCentred, isTurned }: Label, { place, scale }: Page, fonts: Fonts): string {
   const size = (scale * height) / CAP_HEIGHT;
-  const runs = runsOf(text);
+  const runs = fonts.runsOf(text);
   const shown = runs.map(({ font, codes }) => `/${font} ${short(size)} Tf <${codes}> Tj`);
   const [x, y] = place(at).map(short);
   const shift = isCentred ? `${short((-size * widthOf(text)) / 2)} 0 Td` : '';
@@ -145,10 +128,6 @@ function textOf({ text, at, height, isCentred, isTurned }: Label, { place, scale
 /** In Helvetica, for a size of 1: right for numbers, and near enough for the capitals of a caption. */
 function widthOf(text: string): number {
   return [...text].reduce((sum, mark) => sum + (/\d/.test(mark) ? 0.556 : /[ .:I-]/.test(mark) ? 0.278 : 0.69), 0);
-}
-
-function hex(text: string, digits: number): string {
-  return Array.from({ length: text.length }, (_, i) => text.charCodeAt(i).toString(16).padStart(digits, '0')).join('');
 }
 
 /** As UTF-16 in hexadecimal, where nothing needs escaping. */
