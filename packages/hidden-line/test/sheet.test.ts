@@ -110,3 +110,26 @@ test('a length whose end a section cuts away is given in a view that shows it', 
   const width = sheet.labels.find(({ text }) => text === '40');
   expect(width.at[1] / 5).toBeLessThan(boxesOf(sheet).front[1]);
 });
+
+test("a section's letters keep clear of the dimensions, wherever it cuts", async () => {
+  const scene = createScene([{ mesh: box([60, 40, 20]) }]);
+  for (let x = -29; x < 30; x += 2) {
+    const sheet = await drawSheet(scene, { units: 'mm', scale: 1, views: ['front', 'right'], section: [1, 0, 0, -x] });
+    const letters = sheet.labels.filter(({ text }) => text === 'A');
+    const width = sheet.labels.find(({ text }) => text === '60');
+    expect(letters).toHaveLength(2);
+    for (const { at, height } of letters) {
+      const middle = [at[0], at[1] - height / 2];
+      const reaches = (points) =>
+        [0, 1].every((axis) => {
+          const offsets = points.map((point) => point[axis] - middle[axis]);
+          return Math.min(...offsets) < 0.6 * height && Math.max(...offsets) > -0.6 * height;
+        });
+      const digits = [-1, 1].map((side) => [
+        width.at[0] + side * width.height,
+        width.at[1] - (side > 0) * width.height,
+      ]);
+      expect([digits, ...sheet.dimensions.map(({ points }) => points)].filter(reaches), `x = ${x}`).toEqual([]);
+    }
+  }
+});

@@ -69,7 +69,8 @@ export class Fonts {
 
   private runOf(character: string, collection: Collection): Run {
     if (LATIN.test(character)) return { font: 'Latin', codes: hex(character, 2) };
-    if (EXTENDED.includes(character)) return { font: 'Extended', codes: byte(FIRST_CODE + EXTENDED.indexOf(character)) };
+    if (EXTENDED.includes(character))
+      return { font: 'Extended', codes: byte(FIRST_CODE + EXTENDED.indexOf(character)) };
     const index = this.embedded.findIndex(([each]) => each === character);
     if (index < 0) return { font: collection, codes: hex(character, 4) };
     return { font: `Own${Math.floor(index / GLYPHS_PER_FONT)}`, codes: byte(index % GLYPHS_PER_FONT) };

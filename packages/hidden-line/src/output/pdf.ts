@@ -26,7 +26,9 @@ export async function toPdf(drawing: Drawing, options: PdfOptions = {}): Promise
   const fonts = await Fonts.of(page.layers.flatMap(({ labels }) => labels.map(({ text }) => text)));
   if (fonts.lacking.length > 0) {
     const lacking = JSON.stringify(fonts.lacking.slice(0, 20).join(''));
-    onWarning?.(`The PDF holds no shapes for ${lacking}, which some viewers leave blank. Give another title, or write SVG.`);
+    onWarning?.(
+      `The PDF holds no shapes for ${lacking}, which some viewers leave blank. Give another title, or write SVG.`,
+    );
   }
   const { strToU8, Zlib } = await import('fflate');
   const stream: Uint8Array[] = [];

@@ -14,6 +14,9 @@ const [OVERRUN, GAP] = [2, 1];
 const CROSS = 1.5;
 /** A dimension shorter than this has its arrows outside. */
 const NARROW = 10;
+/** Half the square that a section's letter keeps clear, and how far behind its arrow's tip it may stand, best first. */
+const LETTER = 2;
+const LETTER_REACHES = [9, 7, 11, 13, 15, 17, 19];
 /** Things this near are at the same place. */
 const SAME = 0.05;
 /** A circle that shows less than this of itself is a rounded corner or the end of a slot. */
@@ -114,9 +117,12 @@ export function addCuttingLine(notes: Notes, from: Point, to: Point, way: Point)
     if (i < count) dash(i * period - dot - GAP, i * period - GAP);
   }
   for (const [x, y] of [from, to]) {
-    notes.line('dimensions', [x - 6 * way[0], y - 6 * way[1]], [x, y]);
+    const behind = (by: number): Point => [x - by * way[0], y - by * way[1]];
+    const boxAt = ([across, down]: Point): Box => [across - LETTER, down - LETTER, across + LETTER, down + LETTER];
+    const reach = LETTER_REACHES.find((each) => notes.isClear(boxAt(behind(each)))) ?? LETTER_REACHES[0];
+    notes.line('dimensions', behind(reach - CAPTION), [x, y]);
     notes.arrow([x, y], way);
-    const at: Point = [x - 9 * way[0], y - 9 * way[1] + CAPTION / 2];
+    const at: Point = [behind(reach)[0], behind(reach)[1] + CAPTION / 2];
     notes.label({ text: 'A', at, height: CAPTION, isCentred: true, layer: 'dimensions' });
   }
 }

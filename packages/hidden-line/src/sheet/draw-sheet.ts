@@ -233,13 +233,13 @@ function annotate(
   const { section } = options;
   const edgeOn = section && panels.some(({ drawing }) => drawing.caps) ? sides : [];
   const marked = edgeOn.find((panel) => section && Math.abs(facingOf(section, panel)) <= EDGE_ON);
-  const isMarked = section && marked && markSection(notes, marked, section);
+  const line = section && marked && cuttingLineOf(marked, section, notes.density);
   for (const panel of panels) {
     const { name, drawing, box } = panel;
     if (isSide(panel) && options.dimensions !== false)
       addCentreMarks(notes, [...drawing.visible, ...(drawing.hidden ?? [])]);
     const caption = (name === 'iso' ? 'isometric' : name).toUpperCase();
-    const suffix = drawing.caps && isSide(panel) ? ` SECTION${isMarked ? ' A-A' : ''}` : '';
+    const suffix = drawing.caps && isSide(panel) ? ` SECTION${line ? ' A-A' : ''}` : '';
     addCaption(
       notes,
       box,
@@ -247,6 +247,8 @@ function annotate(
       given.some((span) => span.panel === panel && span.axis === 0),
     );
   }
+  // Last, so that its letters can keep clear of the rest.
+  if (line) addCuttingLine(notes, ...line);
 }
 
 function widened(box: Box, points: readonly Point[]): Box {
@@ -255,11 +257,15 @@ function widened(box: Box, points: readonly Point[]): Box {
   return [side(0, Math.min), side(1, Math.min), side(2, Math.max), side(3, Math.max)];
 }
 
-/** Draws the line of a section across a view that sees it edge-on, if it passes through that view. */
-function markSection(notes: Notes, { view, at, axes, box }: DrawnPanel, section: Plane): boolean {
+/** The line of a section across a view that sees it edge-on, if it passes through that view. */
+function cuttingLineOf(
+  { view, at, axes, box }: DrawnPanel,
+  section: Plane,
+  density: number,
+): [from: Point, to: Point, way: Point] | undefined {
   const [a, b, c, d] = checkSection(section);
   const way: Point = [-dot([a, b, c], axes[0]), dot([a, b, c], axes[1])];
-  const [x, y] = project(view, [-a * d, -b * d, -c * d]).map((value, i) => (value + (at[i] ?? 0)) / notes.density);
+  const [x, y] = project(view, [-a * d, -b * d, -c * d]).map((value, i) => (value + (at[i] ?? 0)) / density);
   const reach = Math.hypot(x - box[0], y - box[1]) + Math.hypot(box[2] - box[0], box[3] - box[1]) + 10;
   const borders = [
     [1, 0, 4 - box[0]],
@@ -272,6 +278,5 @@ function markSection(notes: Notes, { view, at, axes, box }: DrawnPanel, section:
     [x + reach * way[1], y - reach * way[0], 1],
     borders,
   );
-  if (ends) addCuttingLine(notes, [ends[0][0], ends[0][1]], [ends[1][0], ends[1][1]], way);
-  return Boolean(ends);
+  return ends && [[ends[0][0], ends[0][1]], [ends[1][0], ends[1][1]], way];
 }

@@ -33,6 +33,21 @@ export interface Sheet extends Drawing {
 /** Left, top, right and bottom. */
 export type Box = readonly [number, number, number, number];
 
+/** Two opposite ones, for letters that are as wide as they are high. */
+function cornersOf({ text, at: [x, y], height, isCentred, isTurned }: Label): Point[] {
+  const length = text.length * height;
+  const [start, end] = isCentred ? [-length / 2, length / 2] : [0, length];
+  return isTurned
+    ? [
+        [x, y - start],
+        [x - height, y - end],
+      ]
+    : [
+        [x + start, y],
+        [x + end, y - height],
+      ];
+}
+
 /** Collects what is drawn about the views. It takes millimetres, and keeps pixels. */
 export class Notes {
   readonly centres: Path[] = [];
@@ -62,6 +77,18 @@ export class Notes {
 
   label(label: Label): void {
     this.labels.push({ ...label, at: this.toPixels(label.at), height: label.height * this.density });
+  }
+
+  /** Whether no dimension and no text reaches into a box. */
+  isClear([left, top, right, bottom]: Box): boolean {
+    const [low, high] = [this.toPixels([left, top]), this.toPixels([right, bottom])];
+    const misses = (points: readonly Point[]): boolean =>
+      [0, 1].some(
+        (axis) => points.every((each) => each[axis] < low[axis]) || points.every((each) => each[axis] > high[axis]),
+      );
+    return (
+      this.dimensions.every(({ points }) => misses(points)) && this.labels.every((label) => misses(cornersOf(label)))
+    );
   }
 
   private toPixels([x, y]: Point): Point {
