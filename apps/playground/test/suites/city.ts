@@ -33,9 +33,7 @@ export default ({ open, isIsolated, outDir }) => {
     expect(await visit.figure('Draw calls')).toBe(off.drawn + 1);
     expect(off.drawn).toBeGreaterThan(10 * on.drawn);
     expect(new Set(plain.pixels).size).toBeGreaterThan(200);
-    expect(plain.pixels.filter((pixel, i) => pixel !== culled.pixels[i]).length).toBeLessThan(
-      0.001 * plain.pixels.length,
-    );
+    expect(plain.pixels.filter((pixel, i) => pixel !== culled.pixels[i]).length).toBe(0);
     await soon(() => visit.setting('culling')).toBe('false');
   });
 
