@@ -27,6 +27,7 @@ export { extentsAlong, measured } from './scene/extent';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
 export { withOwnCamera } from './scene/own-camera';
 export { hiddenInstances, withoutHidden } from './scene/parts';
+export { composeInSteps } from './scene/compose';
 export { createSceneInSteps } from './scene/create';
 export { faceCount } from './scene/scene';
 export { edgeFunction, insideFrom, roundToEven, SUBPIXELS } from './screen/coverage';
@@ -43,7 +44,19 @@ export { SAMPLE_COUNTS, SAMPLE_PLACES, sampleOffsets, type SampleCount, type Sam
 export { outlineOf } from './screen/triangles';
 export { triangulateWithHoles } from './shapes/triangulate';
 export { weld, weldInSteps } from './shapes/weld';
-export { checkSignal, inPieces, runSteps, runStepsSync, type Steps } from './steps';
+export {
+  awaited,
+  checkSignal,
+  copyInto,
+  eachInSteps,
+  fillInSteps,
+  findInPieces,
+  inPieces,
+  mapInSteps,
+  runSteps,
+  runStepsSync,
+  type Steps,
+} from './steps';
 export { BoxTree, girth, NODE_CHILD, NODE_ITEM, NODE_SIZE, PAIRS_PER_STEP } from './box-tree';
 export { checkSection, sectionInset, sectionWarnings } from './scene/section-plane';
 export { centreOf } from './camera/fit';

@@ -1,5 +1,6 @@
 import { determinant, identity, multiply, quatFromMatrix, quatToMatrix, type Mat4 } from '@zb/math';
 import { ZbError } from '../error';
+import { eachInSteps, type Steps } from '../steps';
 import type { Rig, RigNode, Track } from './rig';
 import { sampleTrack, unitQuat } from './track';
 
@@ -16,14 +17,14 @@ export function composeTransform(
 }
 
 /** The nodes, with the values that the tracks have at `time`. */
-export function animateNodes(rig: Rig, tracks: readonly Track[], time: number): RigNode[] {
+export function* animateNodes(rig: Rig, tracks: readonly Track[], time: number): Steps<RigNode[]> {
   const nodes = [...rig.nodes];
-  for (const track of tracks) {
+  yield* eachInSteps(tracks, (track) => {
     const { node, path } = track;
     const value = sampleTrack(track, time);
     const base = path === 'weights' ? nodes[node] : decomposed(nodes[node]);
     nodes[node] = { ...base, [path]: path === 'rotation' ? unitQuat(value) : value };
-  }
+  });
   return nodes;
 }
 
@@ -38,7 +39,7 @@ export function decomposed(node: RigNode): RigNode {
 }
 
 /** Node to the space of the roots, for each node. */
-export function worldMatrices(nodes: readonly RigNode[]): Mat4[] {
+export function worldMatrices(nodes: readonly RigNode[]): Steps<Mat4[]> {
   return foldDown<Mat4>(nodes, (index, parent) => {
     const { matrix, translation, rotation, scale } = nodes[index];
     const local = matrix ?? composeTransform(translation, rotation, scale);
@@ -47,15 +48,15 @@ export function worldMatrices(nodes: readonly RigNode[]): Mat4[] {
 }
 
 /** Whether the tracks move each node, or one above it. */
-export function movedNodes({ nodes }: Rig, tracks: readonly Track[]): boolean[] {
+export function movedNodes({ nodes }: Rig, tracks: readonly Track[]): Steps<boolean[]> {
   const keyed = new Set(tracks.filter(({ path }) => path !== 'weights').map(({ node }) => node));
   return foldDown<boolean>(nodes, (index, parent) => parent || keyed.has(index));
 }
 
 /** Makes a value for each node from its parent's. It does not recurse, since a chain may be of any length. */
-function foldDown<Value>(nodes: readonly RigNode[], make: (index: number, parent?: Value) => Value): Value[] {
+function* foldDown<Value>(nodes: readonly RigNode[], make: (index: number, parent?: Value) => Value): Steps<Value[]> {
   const values = new Array<Value>(nodes.length);
-  for (let start = 0; start < nodes.length; start++) {
+  for (let start = 0, made = 0; start < nodes.length; start++) {
     const chain = [];
     let above: number | undefined = start;
     for (; above !== undefined && values[above] === undefined; above = nodes[above].parent) {
@@ -66,6 +67,7 @@ function foldDown<Value>(nodes: readonly RigNode[], make: (index: number, parent
     for (const index of chain.reverse()) {
       values[index] = make(index, above === undefined ? undefined : values[above]);
       above = index;
+      if (++made % 2 ** 12 === 0) yield;
     }
   }
   return values;

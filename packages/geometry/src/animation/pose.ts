@@ -32,7 +32,7 @@ export function* poseInSteps(scene: Scene, options: PoseOptions): Steps<Scene> {
   }
   const { tracks } = findAnimation(scene, animation);
   const rig = scene.rig as Rig;
-  const posed = yield* applyNodes(scene, rig, animateNodes(rig, tracks, time), effectsOf(rig, tracks));
+  const posed = yield* applyNodes(scene, rig, yield* animateNodes(rig, tracks, time), yield* effectsOf(rig, tracks));
   return { ...posed, rig: undefined, animations: undefined };
 }
 
@@ -45,7 +45,7 @@ export function restPose(scene: Scene, rig: Rig): Steps<Scene> {
 export function isRigid(scene: Scene, animation?: AnimationChoice): boolean {
   const { tracks } = findAnimation(scene, animation);
   const rig = scene.rig as Rig;
-  const { moves, deforms } = effectsOf(rig, tracks);
+  const { moves, deforms } = runStepsSync(effectsOf(rig, tracks));
   return !rig.lights?.some(moves) && !scene.instances.some(({ binding }) => binding && deforms(binding));
 }
 
@@ -54,8 +54,8 @@ interface Effects {
   readonly deforms: (binding: Binding) => boolean;
 }
 
-function effectsOf(rig: Rig, tracks: readonly Track[]): Effects {
-  const moved = movedNodes(rig, tracks);
+function* effectsOf(rig: Rig, tracks: readonly Track[]): Steps<Effects> {
+  const moved = yield* movedNodes(rig, tracks);
   const morphed = new Set(tracks.filter(({ path }) => path === 'weights').map(({ node }) => node));
   const moves = (node: number): boolean => moved[node];
   const skins = new Map<Skin, boolean>();
@@ -71,7 +71,7 @@ function effectsOf(rig: Rig, tracks: readonly Track[]): Effects {
 }
 
 function* applyNodes(scene: Scene, rig: Rig, nodes: readonly RigNode[], { moves, deforms }: Effects): Steps<Scene> {
-  const worlds = worldMatrices(nodes);
+  const worlds = yield* worldMatrices(nodes);
   const inWorld = (matrix: Mat4): Mat4 => (rig.transform ? multiply(rig.transform, matrix) : matrix);
   const shapes = new Shapes(nodes, worlds);
   const instances: Instance[] = [];

@@ -1,9 +1,9 @@
 import type { Mat4 } from '@zb/math';
 import { isFiniteList } from '../camera/view';
 import { ZbError } from '../error';
-import { runStepsSync, type Steps } from '../steps';
+import { findInPieces, runStepsSync, type Steps } from '../steps';
 import { ALPHA_MODES, MATERIAL_FACTORS, TEXTURE_SLOTS, WRAP_MODES, type Material } from './material';
-import { faceCount, type Instance, type Mesh, type Scene } from './scene';
+import { faceCount, type Mesh, type Scene } from './scene';
 
 /** Ids are compared as signed 32-bit integers. */
 const MAX_FACES = 2 ** 31 - 1;
@@ -23,7 +23,8 @@ export function* checkSceneInSteps(scene: Scene): Steps {
   }
   const checked = new Set<Mesh | Material>();
   let faces = 0;
-  const check = ({ mesh, transform: m, object, material }: Instance): void => {
+  for (let i = 0; i < scene.instances.length; i++) {
+    const { mesh, transform, object, material } = scene.instances[i];
     const name = scene.objects[object - 1]?.name;
     if (name === undefined) {
       throw new ZbError(
@@ -31,17 +32,14 @@ export function* checkSceneInSteps(scene: Scene): Steps {
         `An instance names object ${object}, but ids run from 1 to ${scene.objects.length}.`,
       );
     }
-    if (!isAffine(m))
+    if (!isAffine(transform))
       fail(name, 'its transform must be an affine, column-major matrix of 16 finite numbers, the last 1');
-    if (!checked.has(mesh)) checkMesh(name, mesh);
+    const known = checked.size;
+    if (!checked.has(mesh)) yield* checkMesh(name, mesh);
     if (material === null) fail(name, 'its material must be an object, or left out');
     if (material && !checked.has(material)) checkMaterial(name, material);
     checked.add(mesh).add(material ?? mesh);
     faces += faceCount(mesh);
-  };
-  for (let i = 0; i < scene.instances.length; i++) {
-    const known = checked.size;
-    check(scene.instances[i]);
     if (checked.size > known || i % 2 ** 15 === 0) yield;
   }
   if (faces > MAX_FACES) {
@@ -58,7 +56,7 @@ export function isAffine(m: Mat4): boolean {
   return true;
 }
 
-function checkMesh(name: string, mesh: Mesh): void {
+function* checkMesh(name: string, mesh: Mesh): Steps {
   const positions = mesh?.positions;
   if (!(positions instanceof Float32Array && mesh.indices instanceof Uint32Array)) {
     fail(name, 'positions must be a Float32Array and indices a Uint32Array; createScene converts other arrays');
@@ -88,12 +86,11 @@ function checkMesh(name: string, mesh: Mesh): void {
         `${key} holds ${values.length} numbers, but there are ${positions.length / 3} vertices of ${perVertex} each`,
       );
     }
-    const bad = firstNonFinite(values);
+    const bad = yield* findInPieces(values.length, (start, end) => firstNonFinite(values, start, end));
     if (bad >= 0) fail(name, `${key}[${bad}], of vertex ${Math.floor(bad / perVertex)}, is ${values[bad]}`);
   }
   for (const indices of [mesh.indices, mesh.lines, mesh.points]) {
-    if (!indices || (indices instanceof Uint32Array && areBelow(indices, positions.length / 3))) continue;
-    checkIndices(name, indices, positions.length / 3);
+    if (indices) yield* checkIndices(name, indices, positions.length / 3);
   }
 }
 
@@ -129,22 +126,27 @@ function checkMaterial(name: string, material: Material): void {
   }
 }
 
-export function checkIndices(name: string, indices: ArrayLike<number>, vertexCount: number): void {
-  for (let i = 0; i < indices.length; i++) {
-    const index = indices[i];
-    if (index >>> 0 !== index || index >= vertexCount) {
-      fail(name, `index ${i} is ${index}, but its ${vertexCount} vertices are numbered from 0`);
-    }
-  }
+export function* checkIndices(name: string, indices: ArrayLike<number>, vertexCount: number): Steps {
+  const bad = yield* findInPieces(indices.length, (start, end) =>
+    indices instanceof Uint32Array
+      ? firstTooLarge(indices, vertexCount, start, end)
+      : firstNonIndex(indices, vertexCount, start, end),
+  );
+  if (bad >= 0) fail(name, `index ${bad} is ${indices[bad]}, but its ${vertexCount} vertices are numbered from 0`);
 }
 
-/** `checkIndices` takes any list, and is several times slower for it. */
-function areBelow(indices: Uint32Array, count: number): boolean {
-  for (let i = 0; i < indices.length; i++) if (indices[i] >= count) return false;
-  return true;
+function firstNonIndex(values: ArrayLike<number>, count: number, start: number, end: number): number {
+  for (let i = start; i < end; i++) if (values[i] >>> 0 !== values[i] || values[i] >= count) return i;
+  return -1;
 }
 
-function firstNonFinite(values: Float32Array): number {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return i;
+/** `firstNonIndex` takes any list, and is several times slower for it. */
+function firstTooLarge(indices: Uint32Array, count: number, start: number, end: number): number {
+  for (let i = start; i < end; i++) if (indices[i] >= count) return i;
+  return -1;
+}
+
+function firstNonFinite(values: Float32Array, start: number, end: number): number {
+  for (let i = start; i < end; i++) if (!Number.isFinite(values[i])) return i;
   return -1;
 }

@@ -1,6 +1,8 @@
 import { determinant, identity, multiply, scaling, type Mat4, type Vec3 } from '@zb/math';
-import type { Scene } from './scene';
-import { placeScene } from './transform';
+import { eachInSteps, runStepsSync, type Steps } from '../steps';
+import type { Light } from './light';
+import type { Instance, Scene, SceneObject } from './scene';
+import { movedLight } from './transform';
 
 /** A whole model, as one object of a larger scene. */
 export interface PlacedModel {
@@ -24,6 +26,10 @@ export interface ComposeOptions {
 
 /** Each entry is one object, with the id of its place in the list, from 1. */
 export function composeScene(entries: readonly PlacedModel[], options: ComposeOptions = {}): Scene {
+  return runStepsSync(composeInSteps(entries, options));
+}
+
+export function* composeInSteps(entries: readonly PlacedModel[], options: ComposeOptions): Steps<Scene> {
   const models = [...new Set(entries.map(({ scene }) => scene))];
   const units = new Set(models.flatMap((scene) => scene.metresPerUnit ?? []));
   const metresPerUnit = options.metresPerUnit ?? (units.size > 1 ? 1 : [...units][0]);
@@ -37,18 +43,21 @@ export function composeScene(entries: readonly PlacedModel[], options: ComposeOp
   }
   for (const scene of models) if (!classes.has(scene)) classes.set(scene, ++lastClass);
 
-  const placed = entries.map(({ scene, transform = identity(), ...entry }) => {
+  const [objects, instances, lights]: [SceneObject[], Instance[], Light[]] = [[], [], []];
+  for (const { scene, transform = identity(), ...entry } of entries) {
     const pose = multiply(transform, scaling(scene.metresPerUnit ? scene.metresPerUnit / metresPerUnit : 1));
-    const { instances, lights = [] } = placeScene(scene, pose, Math.cbrt(Math.abs(determinant(pose))));
     const { name, model = name, class: kind = classes.get(scene) } = entry;
-    return { object: { name, model, class: kind, pose }, instances, lights };
-  });
-  const lights = placed.flatMap((each) => each.lights);
+    const object = objects.push({ name, model, class: kind, pose });
+    yield* eachInSteps(scene.instances, (instance) =>
+      instances.push({ ...instance, transform: multiply(pose, instance.transform), binding: undefined, object }),
+    );
+    const factor = Math.cbrt(Math.abs(determinant(pose)));
+    yield* eachInSteps(scene.lights ?? [], (light) => lights.push(movedLight(light, pose, factor)));
+    yield;
+  }
   return {
-    objects: placed.map(({ object }) => object),
-    instances: placed.flatMap(({ instances }, i) =>
-      instances.map((instance) => ({ ...instance, binding: undefined, object: i + 1 })),
-    ),
+    objects,
+    instances,
     up: options.up ?? (ups.size === 1 ? models[0].up : undefined),
     ...(lights.length > 0 && { lights }),
     metresPerUnit,

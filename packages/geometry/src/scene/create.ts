@@ -1,7 +1,7 @@
 import { identity, translate, type Mat4, type Vec3 } from '@zb/math';
 import type { Binding } from '../animation/rig';
 import { ZbError } from '../error';
-import { inPieces, runStepsSync, type Steps } from '../steps';
+import { copyInto, fillInSteps, inPieces, runStepsSync, type Steps } from '../steps';
 import { checkIndices, checkSceneInSteps } from './check';
 import type { Material } from './material';
 import type { Instance, Mesh, Scene } from './scene';
@@ -68,7 +68,7 @@ export function* createSceneInSteps(
     objectIds.set(name ?? index, object);
     const { mesh, origin } =
       packed.get(arrays) ??
-      packMesh(arrays, objects[object - 1].name, transform ? yield* distantCentre([arrays]) : worldOrigin);
+      (yield* packMesh(arrays, objects[object - 1].name, transform ? yield* distantCentre([arrays]) : worldOrigin));
     packed.set(arrays, { mesh, origin });
     const placed = transform ? Float64Array.from(transform) : identity();
     const instance = {
@@ -89,15 +89,9 @@ export function* createSceneInSteps(
   return scene;
 }
 
-function packMesh(arrays: MeshArrays, name: string, centre: Vec3 | undefined): PackedMesh {
-  const { positions, normals, colors, lines, points } = arrays;
+function* packMesh(arrays: MeshArrays, name: string, centre: Vec3 | undefined): Steps<PackedMesh> {
+  const { positions, indices, normals, colors, lines, points } = arrays;
   const vertexCount = Math.floor(positions.length / 3);
-  const asIndices = (values: ArrayLike<number>): Uint32Array => {
-    if (values instanceof Uint32Array) return values;
-    // Narrowing would turn −1 or 1.5 into some other index.
-    checkIndices(name, values, vertexCount);
-    return new Uint32Array(values);
-  };
   if (arrays.uvs !== undefined && !Array.isArray(arrays.uvs as unknown)) {
     throw new ZbError(
       'invalid-scene',
@@ -105,31 +99,45 @@ function packMesh(arrays: MeshArrays, name: string, centre: Vec3 | undefined): P
     );
   }
   const origin = positions instanceof Float32Array ? undefined : centre;
+  const uvs = [];
+  for (const set of arrays.uvs ?? []) uvs.push(yield* asFloats(set));
   const mesh = {
-    positions: origin ? recentre(positions, origin) : asFloats(positions),
-    indices: asIndices(arrays.indices ?? new Uint32Array(lines || points ? 0 : vertexCount).map((_, i) => i)),
-    normals: normals && asFloats(normals),
+    positions: yield* origin ? recentre(positions, origin) : asFloats(positions),
+    indices: yield* indices
+      ? asIndices(name, indices, vertexCount)
+      : fillInSteps(new Uint32Array(lines || points ? 0 : vertexCount), (i) => i),
+    normals: normals && (yield* asFloats(normals)),
     ...(arrays.flat && { flat: true }),
     ...(arrays.srgbGradients && { srgbGradients: true }),
-    colors: colors && asFloats(colors),
-    alphas: arrays.alphas && asFloats(arrays.alphas),
-    uvs: arrays.uvs?.map(asFloats),
-    tangents: arrays.tangents && asFloats(arrays.tangents),
-    lines: lines && asIndices(lines),
-    points: points && asIndices(points),
+    colors: colors && (yield* asFloats(colors)),
+    alphas: arrays.alphas && (yield* asFloats(arrays.alphas)),
+    uvs: arrays.uvs && uvs,
+    tangents: arrays.tangents && (yield* asFloats(arrays.tangents)),
+    lines: lines && (yield* asIndices(name, lines, vertexCount)),
+    points: points && (yield* asIndices(name, points, vertexCount)),
   };
   return { mesh, origin };
 }
 
-function asFloats(values: ArrayLike<number>): Float32Array {
-  return values instanceof Float32Array ? values : new Float32Array(values);
+function* asIndices(name: string, values: ArrayLike<number>, vertexCount: number): Steps<Uint32Array> {
+  if (values instanceof Uint32Array) return values;
+  // Narrowing would turn −1 or 1.5 into some other index.
+  yield* checkIndices(name, values, vertexCount);
+  return yield* copyInto(new Uint32Array(values.length), values);
+}
+
+function* asFloats(values: ArrayLike<number>): Steps<Float32Array> {
+  return values instanceof Float32Array ? values : yield* copyInto(new Float32Array(values.length), values);
 }
 
 /** The middle of the vertices that are used and have yet to be narrowed, if it is far from the origin. */
 function* distantCentre(meshes: readonly MeshArrays[]): Steps<Vec3 | undefined> {
-  const wide = new Set(meshes.filter(({ positions }) => !(positions instanceof Float32Array)));
+  const seen = new Set<MeshArrays>();
   const [min, max] = [Infinity, -Infinity].map((value) => Float64Array.of(value, value, value));
-  for (const { positions, indices, lines, points } of wide) {
+  for (const mesh of meshes) {
+    const { positions, indices, lines, points } = mesh;
+    if (positions instanceof Float32Array || seen.has(mesh)) continue;
+    seen.add(mesh);
     for (const used of indices || lines || points ? [indices ?? [], lines ?? [], points ?? []] : [undefined]) {
       yield* inPieces(used?.length ?? positions.length / 3, (start, end) => {
         for (let i = start; i < end; i++) {
@@ -140,14 +148,17 @@ function* distantCentre(meshes: readonly MeshArrays[]): Steps<Vec3 | undefined> 
         }
       });
     }
+    yield;
   }
   const size = Math.max(0, ...max.map((value, axis) => value - min[axis]));
   const centre: Vec3 = [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
   return Math.max(...centre.map(Math.abs)) > FAR_AWAY * size ? centre : undefined;
 }
 
-function recentre(positions: ArrayLike<number>, origin: Vec3): Float32Array {
+function* recentre(positions: ArrayLike<number>, origin: Vec3): Steps<Float32Array> {
   const out = new Float32Array(positions.length);
-  for (let i = 0; i < out.length; i++) out[i] = positions[i] - origin[i % 3];
+  yield* inPieces(out.length, (start, end) => {
+    for (let i = start; i < end; i++) out[i] = positions[i] - origin[i % 3];
+  });
   return out;
 }

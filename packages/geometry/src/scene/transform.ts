@@ -11,6 +11,7 @@ import {
 } from '@zb/math';
 import type { CameraOptions } from '../camera/options';
 import { sceneBounds } from './extent';
+import type { Light } from './light';
 import type { Scene } from './scene';
 
 export interface NormalizedScene {
@@ -45,19 +46,28 @@ function applyNormalization(scene: Scene, transform: Mat4): Scene {
   };
 }
 
-/** Moves the instances, the objects' poses and the lamps. Lengths grow by `factor`, and the lamps light the model as before. */
-export function placeScene(scene: Scene, m: Mat4, factor: number): Scene {
+/** Moves the instances, the objects' poses and the lamps. */
+function placeScene(scene: Scene, m: Mat4, factor: number): Scene {
   return {
     ...scene,
     objects: scene.objects.map((object) => ({ ...object, pose: object.pose ? multiply(m, object.pose) : m })),
     instances: scene.instances.map((instance) => ({ ...instance, transform: multiply(m, instance.transform) })),
     rig: scene.rig && { ...scene.rig, transform: scene.rig.transform ? multiply(m, scene.rig.transform) : m },
-    lights: scene.lights?.map(({ position = [0, 0, 0], direction = [0, 0, -1], intensity = 1, ...light }) => ({
-      ...light,
-      position: transformPoint(m, position),
-      direction: normalize(transformDirection(m, direction)),
-      intensity: light.type === 'directional' ? intensity : intensity * factor ** 2,
-      range: light.range && light.range * factor,
-    })),
+    lights: scene.lights?.map((light) => movedLight(light, m, factor)),
+  };
+}
+
+/** Lengths grow by `factor`, and the lamp lights the model as before. */
+export function movedLight(
+  { position = [0, 0, 0], direction = [0, 0, -1], intensity = 1, ...light }: Light,
+  m: Mat4,
+  factor: number,
+): Light {
+  return {
+    ...light,
+    position: transformPoint(m, position),
+    direction: normalize(transformDirection(m, direction)),
+    intensity: light.type === 'directional' ? intensity : intensity * factor ** 2,
+    range: light.range && light.range * factor,
   };
 }

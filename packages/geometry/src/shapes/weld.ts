@@ -9,7 +9,7 @@ export function weld(positions: Float32Array | Float64Array): Uint32Array {
 }
 
 export function* weldInSteps(positions: Float32Array | Float64Array): Steps<Uint32Array> {
-  const toCells = CELLS / (sizeOf(positions) || 1);
+  const toCells = CELLS / ((yield* sizeOf(positions)) || 1);
   const cell = (vertex: number, axis: number): number => Math.floor(positions[vertex * 3 + axis] * toCells + 0.5);
 
   const welded = new Uint32Array(positions.length / 3);
@@ -32,9 +32,13 @@ export function* weldInSteps(positions: Float32Array | Float64Array): Steps<Uint
   return welded;
 }
 
-function sizeOf(positions: Float32Array | Float64Array): number {
+function* sizeOf(positions: Float32Array | Float64Array): Steps<number> {
   let size = 0;
-  for (let i = 3; i < positions.length; i++) size = Math.max(size, Math.abs(positions[i] - positions[i % 3]));
+  yield* inPieces(positions.length, (start, end) => {
+    let most = size;
+    for (let i = start; i < end; i++) most = Math.max(most, Math.abs(positions[i] - positions[i % 3]));
+    size = most;
+  });
   return size;
 }
 

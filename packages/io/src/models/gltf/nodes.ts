@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { RigNode } from '@zb/geometry';
-import { worldMatrices } from '@zb/geometry/internal';
+import { runStepsSync, worldMatrices } from '@zb/geometry/internal';
 import { identity, type Mat4, type Quat, type Vec3 } from '@zb/math';
 import { extensionOf, type GltfFile } from './file';
 
@@ -27,7 +27,7 @@ export class NodeTree {
     const unreached = nodes.findIndex((_, index) => !reached.has(index));
     if (unreached >= 0) file.fail(`nodes[${unreached}]`, 'it is in or below a cycle of nodes');
     this.rigNodes = nodes.map((_, index) => ({ parent: parents.get(index), ...this.pose(index) }));
-    this.worlds = worldMatrices(this.rigNodes);
+    this.worlds = runStepsSync(worldMatrices(this.rigNodes));
 
     const hasScenes = file.list('scenes').length > 0;
     const starts = hasScenes ? (file.item('scenes', file.json.scene ?? 0, 'scene').nodes ?? []) : roots;

@@ -73,7 +73,7 @@ function* assemble(
     lights: lights.map(({ node }) => node),
   };
   const tracks = animations.flatMap(({ tracks }) => tracks);
-  const [moved, keyed] = [movedNodes(rig, tracks), new Set(tracks.map(({ node }) => node))];
+  const [moved, keyed] = [yield* movedNodes(rig, tracks), new Set(tracks.map(({ node }) => node))];
   const placer = new MeshPlacer(file, accessors, tree, meshes, materialOf, (node) => moved[node] || keyed.has(node));
   const scene = yield* deform(file, rig, {
     ...(yield* placer.place()),
