@@ -134,7 +134,7 @@ export class Document {
       );
       if (list.length % 2 ** 15 === 0) yield;
     }
-    this.lists.set(element, list.toArray());
+    this.lists.set(element, yield* list.toArray());
     return this.lists.get(element) as Float64Array;
   }
 

@@ -68,7 +68,7 @@ export function* facesOf(document: Document, primitive: Element, layout: Layout)
     }
     if (rings.length > 1 || sizes.length % 1024 === 0) yield;
   }
-  return { indices: indices.toArray(), sizes: sizes.toArray() };
+  return { indices: yield* indices.toArray(), sizes: yield* sizes.toArray() };
 }
 
 /** Triangles, by the numbers of the run's corners. */

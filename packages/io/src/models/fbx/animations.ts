@@ -1,111 +1,135 @@
 import type { Track } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
+import { eachInSteps, type Steps } from '@zb/geometry/internal';
 import {
   evaluateCurve,
   evaluateLayeredChannel,
-  extractAnimations,
-  extractBlendShapes,
-  type FBXAnimationStackData,
-  type FBXBlendShapeChannelData,
+  type FBXAnimationLayerData,
   type FBXCurveNodeData,
 } from '@zb/vendor/fbx';
 import type { SceneBuilder } from '../graph/builder';
 import { BEFORE_STEP } from '../graph/clip';
-import { numbersIn, type FbxFile } from './file';
+import { addTo } from '../graph/multimap';
+import { sortedInSteps } from '../graph/sort';
+import { stackClip, takeClip, type Clip } from './clips';
+import type { FbxFile } from './file';
 import { inheritsAsMatrix, SAVED, scaleOf, turningPose, type Channels, type Model } from './nodes';
+import { child } from './records';
+import { shapeWeights, type ShapeChannel, type ShapeChannels } from './shapes';
 
 /** The channels of a mesh's blend shapes, by the node that holds their weights. */
-export type Morphs = ReadonlyMap<number, readonly FBXBlendShapeChannelData[]>;
-
-/** Babylon misses a saved weight that is a record of the channel's, and not a property. */
-export function blendShapesOf({ objects }: FbxFile): { geometryId: number; channels: FBXBlendShapeChannelData[] }[] {
-  const saved = (id: number): number => numbersIn(objects.objects.get(id), 'DeformPercent')?.[0] || 0;
-  return extractBlendShapes(objects).map(({ geometryId, channels }) => ({
-    geometryId,
-    channels: channels.map((channel) => ({ ...channel, deformPercent: channel.deformPercent || saved(channel.id) })),
-  }));
-}
-
-/** A channel passes through its shapes in turn, each whole at its own percentage. */
-export function shapeWeights({ shapes, fullWeights }: FBXBlendShapeChannelData, percent: number): number[] {
-  const stops = [
-    0,
-    ...(fullWeights?.length === shapes.length ? fullWeights : shapes.map((_, i) => (100 * (i + 1)) / shapes.length)),
-  ];
-  let next = 1;
-  while (next < shapes.length && stops[next] < percent) next++;
-  const share = (percent - stops[next - 1]) / (stops[next] - stops[next - 1] || 100);
-  return shapes.map((_, i) => (i + 1 === next ? share : i + 2 === next ? 1 - share : 0));
-}
+export type Morphs = ReadonlyMap<number, readonly ShapeChannel[]>;
 
 export function* addAnimations(
   file: FbxFile,
   builder: SceneBuilder,
   models: ReadonlyMap<number, Model>,
+  channels: ShapeChannels,
   morphs: Morphs,
 ): Steps {
-  for (const stack of extractAnimations(file.objects, file.document, { rebaseKeyframes: false })) {
-    const curves = new Map<number, FBXCurveNodeData[]>();
-    for (const node of stack.curveNodes) {
-      if (!curves.get(node.targetModelId)?.push(node)) curves.set(node.targetModelId, [node]);
+  const baker = new ClipBaker(builder, models, morphs);
+  yield* baker.prepare();
+  let hasStacks = false;
+  for (const stack of file.all('AnimationStack')) {
+    const clip = yield* stackClip(file, channels, stack);
+    hasStacks ||= clip.isUsed;
+    yield* baker.bake(clip);
+  }
+  for (const take of hasStacks ? [] : (child(file.root, 'Takes')?.children ?? []))
+    if (take.name === 'Take') yield* baker.bake(yield* takeClip(file, channels, take));
+}
+
+/** Goes from a clip to what it drives, so that many clips of a large scene take no more time than their curves. */
+class ClipBaker {
+  /** The children whose own transforms take in a model's scale. */
+  private readonly heirs = new Map<Model, Model[]>();
+  /** By channel, the nodes that hold its weights. */
+  private readonly holders = new Map<number, number[]>();
+
+  constructor(
+    private readonly builder: SceneBuilder,
+    private readonly models: ReadonlyMap<number, Model>,
+    private readonly morphs: Morphs,
+  ) {}
+
+  *prepare(): Steps {
+    yield* eachInSteps(this.models.values(), (model) => {
+      if (model.parent && !inheritsAsMatrix(model)) addTo(this.heirs, model.parent, model);
+    });
+    for (const [node, channels] of this.morphs) {
+      for (const { id } of channels) addTo(this.holders, id, node);
+      yield;
     }
-    const span = { start: stack.startTime, end: stack.stopTime };
-    const tracks: Track[][] = [];
-    for (const model of models.values()) {
-      const drivers = [...(curves.get(model.id) ?? []), ...inheritedScales(model, curves)];
-      if (drivers.length === 0) continue;
-      const keys = keysOf(drivers);
-      tracks.push(
-        yield* builder.bake(model.turning, keys, span, (time) => turningPose(model, channelsAt(stack, curves, time))),
-      );
-      if (!drivers.some(({ type }) => type === 'S')) continue;
-      tracks.push(
-        yield* builder.bake(model.turning + 1, keys, span, (time) => ({
-          scale: scaleOf(model, channelsAt(stack, curves, time)),
-        })),
-      );
+  }
+
+  *bake(clip: Clip): Steps {
+    const [moved, scaled, morphed] = [new Set<Model>(), new Set<Model>(), new Set<number>()];
+    yield* eachInSteps(clip.drivers, ([id, drivers]) => {
+      const model = this.models.get(id);
+      if (model) (drivers.some(({ type }) => type === 'S') ? scaled : moved).add(model);
+      for (const node of this.holders.get(id) ?? []) morphed.add(node);
+    });
+    // The set grows as it is walked.
+    for (const model of scaled) {
+      moved.add(model);
+      yield* eachInSteps(this.heirs.get(model) ?? [], (heir) => scaled.add(heir));
+      yield;
     }
-    for (const [node, channels] of morphs) {
-      const drivers = channels.flatMap(({ id }) => curves.get(id) ?? []);
-      const weightsAt = (time: number): number[] =>
-        channels.flatMap((channel) =>
-          shapeWeights(channel, evaluateCurve(curves.get(channel.id)?.[0].curves[0], time, channel.deformPercent)),
-        );
-      if (drivers.length > 0)
-        tracks.push(yield* builder.bake(node, keysOf(drivers), span, (time) => ({ weights: weightsAt(time) })));
-    }
-    builder.addAnimation(stack.name, span, tracks.flat());
+    const tracks: Track[] = [];
+    for (const model of yield* sortedInSteps([...moved], (a, b) => a.turning - b.turning))
+      tracks.push(...(yield* this.tracksOf(model, clip)));
+    for (const node of yield* sortedInSteps([...morphed], (a, b) => a - b))
+      tracks.push(...(yield* this.weightsOf(node, clip)));
+    this.builder.addAnimation(clip.name, clip.span, tracks);
+    yield;
+  }
+
+  private *tracksOf(model: Model, clip: Clip): Steps<Track[]> {
+    const { builder } = this;
+    const drivers = [...(clip.drivers.get(model.id) ?? []), ...inheritedScales(model, clip)];
+    yield;
+    if (drivers.length === 0) return [];
+    const turning = yield* builder.bake(model.turning, keysOf(drivers), clip.span, (time) =>
+      turningPose(model, channelsAt(clip, time)),
+    );
+    if (!drivers.some(({ type }) => type === 'S')) return turning;
+    const scaling = yield* builder.bake(model.turning + 1, keysOf(drivers), clip.span, (time) => ({
+      scale: scaleOf(model, channelsAt(clip, time)),
+    }));
+    return [...turning, ...scaling];
+  }
+
+  private weightsOf(node: number, { drivers, span }: Clip): Steps<Track[]> {
+    const channels = this.morphs.get(node) ?? [];
+    return this.builder.bake(node, keysOf(channels.flatMap(({ id }) => drivers.get(id) ?? [])), span, (time) => ({
+      weights: channels.flatMap((channel) =>
+        shapeWeights(channel, evaluateCurve(drivers.get(channel.id)?.[0].curves[0], time, channel.percent)),
+      ),
+    }));
   }
 }
 
-function inheritedScales(model: Model, curves: ReadonlyMap<number, FBXCurveNodeData[]>): FBXCurveNodeData[] {
+function inheritedScales(model: Model, { drivers }: Clip): FBXCurveNodeData[] {
   const found = [];
   for (let above = inheritsAsMatrix(model) ? undefined : model.parent; above; above = above.scaledBy) {
-    found.push(curves.get(above.id)?.filter(({ type }) => type === 'S') ?? []);
+    found.push(drivers.get(above.id)?.filter(({ type }) => type === 'S') ?? []);
   }
   return found.flat();
 }
 
-function keysOf(drivers: readonly FBXCurveNodeData[]): Set<number> {
-  const times = new Set<number>();
+function* keysOf(drivers: readonly FBXCurveNodeData[]): Generator<number> {
   for (const { keys } of drivers.flatMap(({ curves }) => curves)) {
-    keys.forEach(({ time }, i) => {
-      times.add(time);
-      if (keys[i - 1]?.interpolation === 'constant') times.add(time - BEFORE_STEP);
-    });
+    for (let i = 0; i < keys.length; i++) {
+      if (i > 0 && keys[i - 1].interpolation === 'constant') yield keys[i].time - BEFORE_STEP;
+      yield keys[i].time;
+    }
   }
-  return times;
 }
 
-function channelsAt(
-  { layers }: FBXAnimationStackData,
-  curves: ReadonlyMap<number, FBXCurveNodeData[]>,
-  time: number,
-): Channels {
+function channelsAt({ layers, drivers }: Clip, time: number): Channels {
   return (model, channel) =>
     evaluateLayeredChannel(
-      curves.get(model.id) ?? [],
-      layers,
+      drivers.get(model.id) ?? [],
+      layers as FBXAnimationLayerData[],
       channel,
       SAVED(model, channel),
       model.transform.rotationOrder,

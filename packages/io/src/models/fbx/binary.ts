@@ -1,6 +1,6 @@
 // FBX's binary records. Babylon's parser would unpack any amount, and cannot be stopped.
 
-import type { Steps } from '@zb/geometry/internal';
+import { fillInSteps, inPieces, type Steps } from '@zb/geometry/internal';
 import type { FBXDocument, FBXNode, FBXProperty } from '@zb/vendor/fbx';
 import { Unzlib } from 'fflate';
 import { decodeText } from '../../text';
@@ -31,14 +31,17 @@ const SCALARS: Partial<
 };
 
 const ARRAYS: Partial<
-  Record<string, readonly [FBXProperty['type'], number, (buffer: ArrayBuffer) => FBXProperty['value']]>
+  Record<
+    string,
+    readonly [FBXProperty['type'], number, new (buffer: ArrayBuffer) => FBXProperty['value'] | BigInt64Array]
+  >
 > = {
-  b: ['boolean[]', 1, (buffer) => new Uint8Array(buffer)],
-  c: ['boolean[]', 1, (buffer) => new Uint8Array(buffer)],
-  i: ['int32[]', 4, (buffer) => new Int32Array(buffer)],
-  f: ['float32[]', 4, (buffer) => new Float32Array(buffer)],
-  d: ['float64[]', 8, (buffer) => new Float64Array(buffer)],
-  l: ['int64[]', 8, (buffer) => Float64Array.from(new BigInt64Array(buffer), Number)],
+  b: ['boolean[]', 1, Uint8Array],
+  c: ['boolean[]', 1, Uint8Array],
+  i: ['int32[]', 4, Int32Array],
+  f: ['float32[]', 4, Float32Array],
+  d: ['float64[]', 8, Float64Array],
+  l: ['int64[]', 8, BigInt64Array],
 };
 
 export class BinaryParser {
@@ -105,7 +108,7 @@ export class BinaryParser {
   }
 
   private *array(code: string): Steps<FBXProperty> {
-    const [type, width, convert] = ARRAYS[code] as NonNullable<(typeof ARRAYS)[string]>;
+    const [type, width, Values] = ARRAYS[code] as NonNullable<(typeof ARRAYS)[string]>;
     const place = `byte ${this.at}`;
     const [size, isPacked, stored] = [width * this.u32(), this.u32(), this.take(this.u32())];
     const damaged = (): never =>
@@ -122,11 +125,15 @@ export class BinaryParser {
       } catch {
         damaged();
       }
-      if (at > 0) yield;
+      yield;
     }
     if (length !== size) damaged();
-    if (!this.littleEndian) for (let at = 0; at < size; at += width) bytes.subarray(at, at + width).reverse();
-    return { type, value: convert(bytes.buffer) };
+    yield* inPieces(this.littleEndian ? 0 : size / width, (start, end) => {
+      for (let at = width * start; at < width * end; at += width) bytes.subarray(at, at + width).reverse();
+    });
+    const value = new Values(bytes.buffer);
+    if (!(value instanceof BigInt64Array)) return { type, value };
+    return { type, value: yield* fillInSteps(new Float64Array(bytes.buffer), (i) => Number(value[i])) };
   }
 
   private offset(): number {

@@ -1,11 +1,14 @@
+import { eachInSteps, fillInSteps, findInPieces, inPieces, mapInSteps, type Steps } from '@zb/geometry/internal';
 import { identity, multiply, type Mat4 } from '@zb/math';
-import { extractNurbsSurface, resolveSpanSubdivision, tessellateNurbsSurface, type FBXNode } from '@zb/vendor/fbx';
-import type { Deformation, SceneBuilder } from '../graph/builder';
+import type { FBXNode } from '@zb/vendor/fbx';
+import type { Deformation } from '../graph/builder';
 import { PointWeights } from '../graph/deformer';
 import type { Attribute, Polygons } from '../graph/polygons';
 import { IndexList } from '../lists';
-import { child, numbersIn, textIn, type FbxFile, type FbxObject } from './file';
+import type { FbxObject } from './connections';
+import type { FbxFile } from './file';
 import { geometricTransform, type Model } from './nodes';
+import { child, numbersIn, textIn } from './records';
 
 const MAPPINGS = new Map<string | undefined, Attribute['per']>([
   ['ByPolygonVertex', 'corner'],
@@ -17,8 +20,6 @@ const MAPPINGS = new Map<string | undefined, Attribute['per']>([
 ]);
 
 const MAX_UV_SETS = 4;
-/** No modeller goes past it, and each point of a surface costs its square. */
-const MAX_NURBS_ORDER = 16;
 
 function uvLayers(geometry: FBXNode): FBXNode[] {
   const layers = geometry.children.filter(
@@ -33,21 +34,23 @@ export function uvSetsOf(geometry: FBXNode): Map<string, number> {
   );
 }
 
-export function meshOf(geometry: FBXNode): Polygons {
-  // The last corner of each face is negated.
-  const corners = Float64Array.from(numbersIn(geometry, 'PolygonVertexIndex') ?? []);
-  const sizes = new IndexList();
-  for (let start = 0, i = 0; i < corners.length; i++) {
-    if (corners[i] >= 0 && i < corners.length - 1) continue;
-    if (corners[i] < 0) corners[i] = -corners[i] - 1;
-    sizes.push(i + 1 - start);
-    start = i + 1;
-  }
+export function* meshOf(geometry: FBXNode): Steps<Polygons> {
+  const written = numbersIn(geometry, 'PolygonVertexIndex') ?? [];
+  const [corners, sizes] = [new Float64Array(written.length), new IndexList()];
+  let first = 0;
+  yield* inPieces(corners.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      // The last corner of each face is negated.
+      corners[i] = written[i] < 0 ? -written[i] - 1 : written[i];
+      if (written[i] >= 0 && i < corners.length - 1) continue;
+      sizes.push(i + 1 - first);
+      first = i + 1;
+    }
+  });
   const materials = child(geometry, 'LayerElementMaterial');
-  const groups = Int32Array.from(numbersIn(materials, 'Materials') ?? [], (group) => Math.max(group, 0));
+  const stated = numbersIn(materials, 'Materials') ?? [];
+  const groups = yield* fillInSteps(new Int32Array(stated.length), (face) => Math.max(stated[face], 0));
   const colors = attributeOf(child(geometry, 'LayerElementColor'), 'Colors', 'ColorIndex', 4);
-  // A layer that was never painted is black.
-  const isPainted = Array.prototype.some.call(colors?.values ?? [], (value, i) => i % 4 < 3 && value > 0);
   return {
     positions: numbersIn(geometry, 'Vertices') ?? [],
     corners,
@@ -55,9 +58,18 @@ export function meshOf(geometry: FBXNode): Polygons {
     groups: textIn(materials, 'MappingInformationType') === 'ByPolygon' ? groups : groups.subarray(0, 1),
     normals: attributeOf(child(geometry, 'LayerElementNormal'), 'Normals', 'NormalsIndex', 3),
     uvs: uvLayers(geometry).map((layer) => attributeOf(layer, 'UV', 'UVIndex', 2) as Attribute),
-    colors: isPainted ? colors : undefined,
+    colors: colors && (yield* isPainted(colors.values)) ? colors : undefined,
     srgb: true,
   };
+}
+
+/** A layer that was never painted is black. */
+function* isPainted(rgba: ArrayLike<number>): Steps<boolean> {
+  const found = yield* findInPieces(rgba.length, (start, end) => {
+    for (let i = start; i < end; i++) if (i % 4 < 3 && rgba[i] > 0) return i;
+    return -1;
+  });
+  return found >= 0;
 }
 
 function attributeOf(
@@ -71,50 +83,35 @@ function attributeOf(
   return values?.length && per ? { values, stride, per, indices } : undefined;
 }
 
-/** Gives nothing for a surface whose knots do not fit its points. */
-export function nurbsOf(geometry: FBXNode, builder: SceneBuilder, place: string): Polygons | undefined {
-  if (Array.from(numbersIn(geometry, 'NurbsSurfaceOrder') ?? []).some((order) => order > MAX_NURBS_ORDER))
-    return undefined;
-  const surface = extractNurbsSurface(geometry);
-  if (!surface) return undefined;
-  const [across, along] = [surface.stepU, surface.stepV].map((step) => resolveSpanSubdivision(step, undefined));
-  const quads = across * surface.basisU.spans.length * along * surface.basisV.spans.length;
-  builder.source.limit('triangles', 2 * quads, place);
-  builder.spend(200 * quads, place);
-  const grid = tessellateNurbsSurface(surface, across, along);
-  if (!grid) return undefined;
-  return {
-    positions: grid.positions,
-    corners: grid.indices,
-    sizes: new Uint8Array(grid.indices.length / 3).fill(3),
-    normals: { values: grid.normals, stride: 3, per: 'point' },
-    uvs: [{ values: grid.uvs, stride: 2, per: 'point' }],
-  };
-}
-
 /** A cluster's `Transform` leads from the model, as it was bound, to the bone. */
-export function skinOf(
+export function* skinOf(
   file: FbxFile,
   geometry: FbxObject,
   model: Model,
   models: ReadonlyMap<number, Model>,
-): Deformation['skin'] {
+): Steps<Deformation['skin']> {
   const [skin] = file.children(geometry.id, 'Deformer', 'Skin');
-  const clusters = (skin ? file.children(skin.id, 'Deformer', 'Cluster') : []).flatMap(({ id, node }) => {
+  const clusters: { node: FBXNode; bone: Model }[] = [];
+  yield* eachInSteps(skin ? file.children(skin.id, 'Deformer', 'Cluster') : [], ({ id, node }) => {
     const bone = models.get(file.children(id, 'Model')[0]?.id);
-    return bone && numbersIn(node, 'Indexes')?.length ? [{ node, bone }] : [];
+    if (bone && numbersIn(node, 'Indexes')?.length) clusters.push({ node, bone });
   });
   if (clusters.length === 0) return undefined;
   const weights = new PointWeights(
     Math.floor((numbersIn(geometry.node, 'Vertices')?.length ?? 0) / 3),
     clusters.length,
   );
-  clusters.forEach(({ node }, joint) => {
+  for (const [joint, { node }] of clusters.entries()) {
     const [points = [], amounts = []] = [numbersIn(node, 'Indexes'), numbersIn(node, 'Weights')];
-    for (let i = 0; i < points.length; i++) weights.add(points[i], joint, amounts[i]);
-  });
+    yield* inPieces(points.length, (start, end) => {
+      for (let i = start; i < end; i++) weights.add(points[i], joint, amounts[i]);
+    });
+    yield;
+  }
   const offset = geometricTransform(model);
-  const bound = clusters.map(({ node }): Mat4 => multiply(numbersIn(node, 'Transform') ?? identity(), offset));
+  const bound = yield* mapInSteps(clusters, ({ node }): Mat4 =>
+    multiply(numbersIn(node, 'Transform') ?? identity(), offset),
+  );
   return {
     joints: [...clusters.map(({ bone }) => bone), model].map(({ turning }) => turning + 1),
     inverseBindMatrices: [...bound, offset],

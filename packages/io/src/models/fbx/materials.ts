@@ -1,9 +1,9 @@
 import type { Material } from '@zb/geometry';
+import { eachInSteps, inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import {
   extractMaterial,
   extractTextureRef,
-  getChildren,
   isPbrShaderType,
   mapColor,
   mapScalar,
@@ -23,7 +23,10 @@ import {
   type Surface,
 } from '../graph/surface';
 import { pathsFor } from '../side-files';
-import { child, numbersIn, textIn, type FbxFile, type FbxObject } from './file';
+import type { Source } from '../source';
+import type { FbxObject } from './connections';
+import type { FbxFile } from './file';
+import { child, numbersIn, textIn } from './records';
 
 type Slot = FBXMaterialMap<FBXTextureRef> | undefined;
 
@@ -33,49 +36,58 @@ export class FbxMaterials {
   private readonly surfaces = new Map<number, Surface>();
   private readonly links = new ImageLinks();
   /** By file name. Of the videos that name one file, only the first holds it. */
-  private readonly embedded = new Map<string, () => Uint8Array>();
+  private readonly embedded = new Map<string, () => Uint8Array | Promise<Uint8Array>>();
 
   constructor(
     private readonly file: FbxFile,
-    /** The FBX SDK unpacks the textures of `a.fbx` into `a.fbm`. */
-    private readonly stem: string,
-  ) {
-    for (const node of file.objects.objects.values()) {
-      const pieces = (node.name === 'Video' && child(node, 'Content')?.properties.map(({ value }) => value)) || [];
-      const [first] = pieces;
-      if (!(first instanceof Uint8Array || typeof first === 'string') || first.length === 0) continue;
-      const read = (): Uint8Array => (first instanceof Uint8Array ? first : fromBase64(pieces.map(String)));
+    private readonly source: Source,
+  ) {}
+
+  *findEmbedded(): Steps {
+    yield* eachInSteps(this.file.all('Video'), ({ node }) => {
+      const pieces = child(node, 'Content')?.properties ?? [];
+      const first = pieces[0]?.value;
+      if (!(first instanceof Uint8Array || typeof first === 'string') || first.length === 0) return;
+      const read = (): Uint8Array | Promise<Uint8Array> =>
+        first instanceof Uint8Array
+          ? first
+          : runSteps(fromBase64(pieces.map(({ value }) => String(value))), this.source.signal);
       for (const name of ['RelativeFilename', 'Filename', 'FileName'])
         this.embedded.set(textIn(node, name) ?? '', read);
-    }
+    });
     this.embedded.delete('');
   }
 
   /** A model's materials, in the order in which its mesh numbers them. */
-  of(model: FbxObject, geometry: FBXNode): Surface[] {
-    const { objects, templates, srgb } = this.file;
-    const surfaces = this.file.children(model.id, 'Material').map(({ id, node }) => {
-      if (!this.surfaces.has(id))
-        this.surfaces.set(id, this.convert(extractMaterial(node, id, objects, templates), srgb));
-      return this.surfaces.get(id) as Surface;
-    });
-    return this.withLayerTextures(surfaces, model, geometry);
+  *of(model: FbxObject, geometry: FBXNode): Steps<Surface[]> {
+    const { file } = this;
+    const surfaces: Surface[] = [];
+    for (const { id, node } of file.children(model.id, 'Material')) {
+      if (!this.surfaces.has(id)) {
+        this.surfaces.set(id, this.convert(extractMaterial(node, id, file.view(id), file.templates), file.srgb));
+        yield;
+      }
+      surfaces.push(this.surfaces.get(id) as Surface);
+    }
+    return yield* this.withLayerTextures(surfaces, model, geometry);
   }
 
   /** Version 6 connects textures to the model, and numbers them face by face. */
-  private withLayerTextures(surfaces: Surface[], model: FbxObject, geometry: FBXNode): Surface[] {
-    const textures = getChildren(this.file.objects, model.id, 'Texture');
+  private *withLayerTextures(surfaces: Surface[], model: FbxObject, geometry: FBXNode): Steps<Surface[]> {
+    const textures = this.file.connected(model.id, 'Texture');
     if (textures.length === 0) return surfaces;
     const ids = numbersIn(child(geometry, 'LayerElementTexture'), 'TextureId') ?? [0];
     const groups = numbersIn(child(geometry, 'LayerElementMaterial'), 'Materials') ?? [0];
     const textured = surfaces.length > 0 ? [...surfaces] : [{ plain: {} }];
-    for (let face = 0; face < Math.max(ids.length, groups.length); face++) {
-      const [texture, group] = [textures[ids[face] ?? ids[0]], groups[face] ?? groups[0]];
-      const surface: Surface | undefined = textured[group];
-      if (!texture || !surface || surface.maps?.color) continue;
-      const color = this.use(extractTextureRef(texture.id, texture.node, undefined, this.file.objects));
-      textured[group] = { ...surface, maps: { ...surface.maps, color } };
-    }
+    yield* inPieces(Math.max(ids.length, groups.length), (start, end) => {
+      for (let face = start; face < end; face++) {
+        const [texture, group] = [textures[ids[face] ?? ids[0]], groups[face] ?? groups[0]];
+        const surface: Surface | undefined = textured[group];
+        if (!texture || !surface || surface.maps?.color) continue;
+        const color = this.use(extractTextureRef(texture.id, texture.node, undefined, this.file.view()));
+        textured[group] = { ...surface, maps: { ...surface.maps, color } };
+      }
+    });
     return textured;
   }
 
@@ -140,7 +152,8 @@ export class FbxMaterials {
     if (!texture || (names.length === 0 && !texture.embeddedData)) return undefined;
     const { id, embeddedData, uvScaling = [1, 1], uvRotation = 0, uvTranslation = [0, 0], uvSetName } = texture;
     const inside = embeddedData ? () => embeddedData : names.map((name) => this.embedded.get(name)).find(Boolean);
-    const paths = names.flatMap((name) => pathsFor(name, '', `${this.stem}.fbm`));
+    // The FBX SDK unpacks the textures of `a.fbx` into `a.fbm`.
+    const paths = names.flatMap((name) => pathsFor(name, '', `${this.source.stem}.fbm`));
     return {
       link: this.links.get(names[0] ?? `#${id}`, inside ?? [...new Set(paths)]),
       uvName: uvSetName,
@@ -158,11 +171,24 @@ function opacityOf(stated: number | undefined, color: Vec3 = [1, 1, 1], factor =
 }
 
 /** Each piece has its own padding. A damaged one gives nothing, which is then refused as an image. */
-function fromBase64(pieces: readonly string[]): Uint8Array {
+function* fromBase64(pieces: readonly string[]): Steps<Uint8Array> {
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + Math.ceil(0.75 * piece.length), 0));
+  let length = 0;
   try {
-    const text = pieces.map((piece) => atob(piece)).join('');
-    return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+    for (const piece of pieces) {
+      // Each four digits make three bytes, so those left over wait for the next.
+      let waiting = '';
+      yield* inPieces(piece.length, (start, end) => {
+        const digits = waiting + piece.slice(start, end).replace(/\s+/g, '');
+        const whole = end < piece.length ? digits.length - (digits.length % 4) : digits.length;
+        const text = atob(digits.slice(0, whole));
+        waiting = digits.slice(whole);
+        for (let i = 0; i < text.length; i++) bytes[length++] = text.charCodeAt(i);
+      });
+      yield;
+    }
   } catch {
-    return new Uint8Array();
+    length = 0;
   }
+  return bytes.subarray(0, length);
 }

@@ -16,7 +16,9 @@ import {
 } from '@zb/math';
 import { eulerToQuat, extractNodeTransform, getPropertyTemplate, type FBXNodeTransformData } from '@zb/vendor/fbx';
 import type { SceneBuilder } from '../graph/builder';
-import { nameOf, numberProperty, kindOf, type FbxFile, type FbxObject } from './file';
+import type { FbxObject } from './connections';
+import type { FbxFile } from './file';
+import { kindOf, nameOf, numberProperty } from './records';
 
 /** `InheritType`. The third way is that of matrices. */
 const SCALE_ALONG_OWN_AXES = 0;
@@ -45,12 +47,14 @@ export const SAVED: Channels = ({ transform }, channel) =>
 export function* addModels(file: FbxFile, builder: SceneBuilder): Steps<Map<number, Model>> {
   const template =
     getPropertyTemplate(file.templates, 'Model', 'FbxNode') ?? getPropertyTemplate(file.templates, 'Model');
-  const all = [...file.objects.objects].filter(([, node]) => node.name === 'Model').map(([id, node]) => ({ id, node }));
-  const held = new Set(all.flatMap(({ id }) => file.children(id, 'Model').map((each) => each.id)));
-  const roots = [...file.children(0, 'Model'), ...all].filter(({ id }) => !held.has(id));
+  const all = file.all('Model');
+  const { objects } = file.connections;
+  const isHeld = (id: number): boolean =>
+    file.parents(id).some(({ parentId, propertyName }) => !propertyName && objects.get(parentId)?.name === 'Model');
   const models = new Map<number, Model>();
 
   function* visit({ id, node }: FbxObject, parent: Model | undefined, isCoarse: boolean, depth: number): Steps {
+    yield;
     if (models.has(id)) return;
     builder.source.limit('nesting', depth, 'models');
     const transform = extractNodeTransform(node, template);
@@ -79,12 +83,16 @@ export function* addModels(file: FbxFile, builder: SceneBuilder): Steps<Map<numb
       parent: parent && parent.turning + (inheritsAsMatrix(model) ? 1 : 0),
     });
     builder.addNode({ scale: scaleOf(model, SAVED), parent: model.turning });
-    yield;
     // The levels of detail lie on one another, the finest first.
     for (const [i, each] of file.children(id, 'Model').entries())
       yield* visit(each, model, i > 0 && kindOf(node) === 'LodGroup', depth + 1);
   }
-  for (const root of roots) yield* visit(root, undefined, false, 1);
+  for (const candidates of [file.children(0, 'Model'), all]) {
+    for (const root of candidates) {
+      if (isHeld(root.id)) yield;
+      else yield* visit(root, undefined, false, 1);
+    }
+  }
   if (models.size < all.length) builder.source.fail('malformed-file', 'connections', 'a model is its own ancestor');
   return models;
 }

@@ -1,9 +1,8 @@
-// Autodesk's FBX. Babylon.js's interpreter knows its objects, materials and curves, in all versions.
+// Autodesk's FBX. Babylon.js's interpreter knows its transforms, materials and curves, in all versions.
 
 import type { Scene } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { eachInSteps, mapInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
-import type { FBXBlendShapeChannelData } from '@zb/vendor/fbx';
 import { quote } from '../../quote';
 import { SceneBuilder } from '../graph/builder';
 import { guarded } from '../graph/guard';
@@ -11,12 +10,16 @@ import type { Piece } from '../graph/polygons';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';
 import type { TextureLoader } from '../textures/loader';
-import { addAnimations, blendShapesOf, shapeWeights, type Morphs } from './animations';
+import { addAnimations, type Morphs } from './animations';
 import { BinaryParser } from './binary';
-import { FbxFile, kindOf, type FbxObject } from './file';
-import { meshOf, nurbsOf, skinOf, uvSetsOf } from './geometry';
+import type { FbxObject } from './connections';
+import { FbxFile } from './file';
+import { meshOf, skinOf, uvSetsOf } from './geometry';
 import { FbxMaterials } from './materials';
 import { addModels, geometricTransform, type Model } from './nodes';
+import { nurbsOf } from './nurbs';
+import { kindOf } from './records';
+import { ShapeChannels, shapeWeights, type ShapeChannel } from './shapes';
 import { TextParser } from './text';
 
 const SIGNATURE = 'Kaydara FBX Binary';
@@ -33,7 +36,7 @@ export function readFbx(source: Source, textures: TextureLoader): Promise<Scene>
     const sections = document.nodes.map(({ name }) => name);
     if (!sections.includes('Connections') && !sections.includes('Model'))
       source.truncated('scene', 'it has no connections');
-    const file = new FbxFile(document);
+    const file = await runSteps(FbxFile.of(document), source.signal);
     await runSteps(addScene(file, builder), source.signal);
     // The factor is the unit in centimetres.
     const factor = file.setting('UnitScaleFactor') ?? 1;
@@ -51,33 +54,38 @@ function upOf(file: FbxFile): Vec3 {
 
 function* addScene(file: FbxFile, builder: SceneBuilder): Steps {
   const models = yield* addModels(file, builder);
-  const morphs = yield* placeMeshes(file, builder, models);
-  yield* addAnimations(file, builder, models, morphs);
+  const channels = yield* new ShapeChannels(file).find();
+  const morphs = yield* placeMeshes(file, builder, models, channels);
+  yield* addAnimations(file, builder, models, channels, morphs);
 }
 
-function* placeMeshes(file: FbxFile, builder: SceneBuilder, models: ReadonlyMap<number, Model>): Steps<Morphs> {
-  const materials = new FbxMaterials(file, builder.source.stem);
+function* placeMeshes(
+  file: FbxFile,
+  builder: SceneBuilder,
+  models: ReadonlyMap<number, Model>,
+  shapeChannels: ShapeChannels,
+): Steps<Morphs> {
+  const materials = new FbxMaterials(file, builder.source);
+  yield* materials.findEmbedded();
   const meshes = new Map<string, Piece[]>();
-  const morphs = new Map<number, FBXBlendShapeChannelData[]>();
-  const channelsOf = new Map<number, FBXBlendShapeChannelData[]>();
-  for (const { geometryId, channels } of blendShapesOf(file))
-    channelsOf.set(geometryId, [...(channelsOf.get(geometryId) ?? []), ...channels]);
+  const morphs = new Map<number, readonly ShapeChannel[]>();
 
+  const holders: Model[] = [];
+  yield* eachInSteps(models.values(), (model) => file.children(model.id, 'Geometry').length > 0 && holders.push(model));
   // A file may hide all that it has, which is then still what its user wants to see.
-  const holders = [...models.values()].filter(({ id }) => file.children(id, 'Geometry').length > 0);
   for (const model of holders.every(({ isHidden }) => isHidden)
     ? holders
     : holders.filter(({ isHidden }) => !isHidden)) {
     const [geometry] = file.children(model.id, 'Geometry');
-    const surfaces = materials.of(model, geometry.node);
+    const surfaces = yield* materials.of(model, geometry.node);
     // Programs paint vertices to drive their own shaders, and show those colours only where there is no texture.
     const isTextured = surfaces.some(({ maps }) => maps?.color);
     const key = `${geometry.id} ${isTextured}`;
     const pieces = meshes.get(key) ?? (yield* piecesOf(geometry, builder, `object ${quote(model.name)}`, isTextured));
     meshes.set(key, pieces);
 
-    const channels = channelsOf.get(geometry.id) ?? [];
-    const weights = channels.flatMap((channel) => shapeWeights(channel, channel.deformPercent));
+    const channels = shapeChannels.of(geometry.id);
+    const weights = channels.flatMap((channel) => shapeWeights(channel, channel.percent));
     const node = channels.length > 0 ? builder.addNode({ parent: model.turning + 1, weights }) : model.turning + 1;
     if (channels.length > 0) morphs.set(node, channels);
     const uvSets = uvSetsOf(geometry.node);
@@ -85,11 +93,13 @@ function* placeMeshes(file: FbxFile, builder: SceneBuilder, models: ReadonlyMap<
       name: model.name,
       node,
       offset: geometricTransform(model),
-      pieces: pieces.map((piece) => ({ ...piece, uvSets, surface: surfaces[piece.group] ?? surfaces[0] })),
-      skin: kindOf(geometry.node) === 'Mesh' ? skinOf(file, geometry, model, models) : undefined,
-      shapes: channels.flatMap(({ shapes }) =>
-        shapes.map(({ indices, vertices }) => ({ points: indices, offsets: vertices })),
-      ),
+      pieces: yield* mapInSteps(pieces, (piece) => ({
+        ...piece,
+        uvSets,
+        surface: surfaces[piece.group] ?? surfaces[0],
+      })),
+      skin: kindOf(geometry.node) === 'Mesh' ? yield* skinOf(file, geometry, model, models) : undefined,
+      shapes: channels.flatMap(({ shapes }) => shapes),
     });
   }
   return morphs;
@@ -97,7 +107,8 @@ function* placeMeshes(file: FbxFile, builder: SceneBuilder, models: ReadonlyMap<
 
 function* piecesOf({ node }: FbxObject, builder: SceneBuilder, place: string, isTextured: boolean): Steps<Piece[]> {
   const kind = kindOf(node);
-  const polygons = kind === 'Mesh' ? meshOf(node) : kind === 'NurbsSurface' ? nurbsOf(node, builder, place) : undefined;
+  const polygons =
+    kind === 'Mesh' ? yield* meshOf(node) : kind === 'NurbsSurface' ? yield* nurbsOf(node, builder, place) : undefined;
   if (polygons) return yield* builder.split(isTextured ? { ...polygons, colors: undefined } : polygons, place);
   builder.source.warn(() => place, `geometry of the kind ${quote(kind)} is left out. Export it as a mesh`);
   return [];

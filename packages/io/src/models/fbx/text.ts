@@ -1,9 +1,9 @@
 // FBX as text. Babylon's parser takes the backslashes of a path for escapes, and cannot be stopped.
 
-import type { Steps } from '@zb/geometry/internal';
+import { copyInto, type Steps } from '@zb/geometry/internal';
 import type { FBXDocument, FBXNode, FBXProperty } from '@zb/vendor/fbx';
 import type { SceneBuilder } from '../graph/builder';
-import { Cursor, NumberList, numberOf, textOf } from '../graph/cursor';
+import { Cursor, NumberList, numberOf } from '../graph/cursor';
 
 const BLANK = /\s+|;[^\r\n]*/y;
 const NAME = /[A-Za-z_][\w|.-]*[ \t]*:/y;
@@ -18,11 +18,12 @@ export class TextParser {
   private readonly cursor: Cursor;
 
   constructor(private readonly builder: SceneBuilder) {
-    this.cursor = new Cursor(builder.source, textOf(builder.source), BLANK);
+    this.cursor = new Cursor(builder.source, BLANK);
   }
 
   *parse(): Steps<FBXDocument> {
     const { cursor } = this;
+    yield* cursor.open(this.builder.source.bytes);
     const nodes = yield* this.list(1);
     if (cursor.peek() !== '') cursor.expected('a name');
     const [, major, minor] = /FBX (\d)\.(\d)/.exec(cursor.text.slice(0, 100)) ?? [];
@@ -68,7 +69,7 @@ export class TextParser {
       ) {
         const list = new NumberList();
         for (const { value } of properties) list.push(value as number);
-        return [{ type: 'float64[]', value: cursor.skip(',') ? yield* this.numbers(list) : list.toArray() }];
+        return [{ type: 'float64[]', value: cursor.skip(',') ? yield* this.numbers(list) : yield* list.toArray() }];
       }
       if (cursor.isDue()) yield;
     } while (cursor.skip(','));
@@ -89,7 +90,7 @@ export class TextParser {
     // Since version 7.2, these floats are written as the integers that have their bits.
     const isPunned = name === 'KeyAttrDataFloat' && values.every(Number.isInteger);
     return isPunned
-      ? { type: 'float32[]', value: new Float32Array(Int32Array.from(values).buffer) }
+      ? { type: 'float32[]', value: new Float32Array((yield* copyInto(new Int32Array(count), values)).buffer) }
       : { type: 'float64[]', value: values };
   }
 
@@ -106,7 +107,7 @@ export class TextParser {
       list.push(value);
       if (cursor.isDue()) yield;
     } while (cursor.skip(','));
-    return list.toArray();
+    return yield* list.toArray();
   }
 }
 

@@ -95,10 +95,10 @@ export class SceneBuilder {
   }
 
   /** Samples a node's motion at its keys and between them. */
-  bake(node: number, keys: Iterable<number>, span: Span, poseAt: (time: number) => RigNode): Steps<Track[]> {
-    const times = sampleTimes(keys, span);
+  *bake(node: number, keys: Iterable<number>, span: Span, poseAt: (time: number) => RigNode): Steps<Track[]> {
+    const times = yield* sampleTimes(keys, span);
     this.spend(times.length * (BYTES_PER_SAMPLE + 4 * (this.nodes[node].weights?.length ?? 0)), 'animations');
-    return bakeTracks(node, this.nodes[node], times, poseAt);
+    return yield* bakeTracks(node, this.nodes[node], times, poseAt);
   }
 
   addAnimation(name: string, { start, end }: Span, tracks: readonly Track[]): void {

@@ -1,3 +1,4 @@
+import { type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { decodeText } from '../../text';
 import type { Source } from '../source';
@@ -5,18 +6,11 @@ import type { Source } from '../source';
 /** Just under the longest string of V8. */
 const MAX_TEXT_BYTES = 500e6;
 
+const BLOCK = 2 ** 16;
+const STEP_CHARACTERS = 2 ** 17;
+
 /** As C's printf writes them on Windows too. */
 const NOT_FINITE = /^[+-]?(1[.,]#|nan|inf)/i;
-
-export function textOf(source: Source, bytes = source.bytes): string {
-  if (bytes.length > MAX_TEXT_BYTES)
-    source.fail(
-      'limit-exceeded',
-      'line 1',
-      `a file of text may have at most ${MAX_TEXT_BYTES / 1e6} MB in this format`,
-    );
-  return decodeText(bytes);
-}
 
 /** Gives nothing for a word that is no number. */
 export function numberOf(word: string): number | undefined {
@@ -24,43 +18,68 @@ export function numberOf(word: string): number | undefined {
   return Number.isNaN(value) && !NOT_FINITE.test(word) ? undefined : value;
 }
 
-/** A list of numbers that grows. */
+/** A list of numbers that grows. A long one is in blocks, since moving it all would take too long. */
 export class NumberList {
   length = 0;
-  private items = new Float64Array(16);
+  private readonly blocks: Float64Array[] = [];
+  private items = new Float64Array(8);
+  private used = 0;
 
   push(value: number): void {
-    if (this.length === this.items.length) {
-      const full = this.items;
-      (this.items = new Float64Array(2 * full.length)).set(full);
-    }
-    this.items[this.length++] = value;
+    if (this.used === this.items.length) this.grow();
+    this.items[this.used++] = value;
+    this.length++;
   }
 
-  toArray(): Float64Array {
-    return this.items.slice(0, this.length);
+  *toArray(): Steps<Float64Array> {
+    const last = this.items.slice(0, this.used);
+    if (this.blocks.length === 0) return last;
+    const all = new Float64Array(this.length);
+    for (const [i, block] of [...this.blocks, last].entries()) {
+      all.set(block, BLOCK * i);
+      yield;
+    }
+    return all;
+  }
+
+  private grow(): void {
+    const full = this.items;
+    this.items = new Float64Array(Math.min(2 * full.length, BLOCK));
+    if (full.length < BLOCK) return this.items.set(full);
+    this.blocks.push(full);
+    this.used = 0;
   }
 }
 
 /** A place in a text of nested blocks. Each pattern must be sticky, and blank space before it is passed over. */
 export class Cursor {
+  text = '';
   at = 0;
   private stepEnd = 0;
+  /** The number of a line that has been passed, so that a fault far into the text is soon placed. */
+  private counted = { at: 0, line: 1 };
 
   constructor(
     private readonly source: Source,
-    readonly text: string,
     /** One run of blank space, or one comment. */
     private readonly blank: RegExp,
     /** Leads the place, for a file other than the model. */
     private readonly within = '',
   ) {}
 
+  *open(bytes: Uint8Array): Steps {
+    if (bytes.length > MAX_TEXT_BYTES)
+      this.source.fail(
+        'limit-exceeded',
+        'line 1',
+        `a file of text may have at most ${MAX_TEXT_BYTES / 1e6} MB in this format`,
+      );
+    this.text = decodeText(bytes);
+    yield;
+  }
+
   get place(): string {
-    const lineEnd = /\r\n?|\n/g;
-    let line = 1;
-    while (lineEnd.test(this.text) && lineEnd.lastIndex <= this.at) line++;
-    return `${this.within}line ${line}`;
+    return `${this.within}line ${this.line()}`;
   }
 
   /** The next character, or '' at the end. */
@@ -88,7 +107,8 @@ export class Cursor {
   /** Whether enough has been read since it last said so that the signal should be heard. */
   isDue(): boolean {
     if (this.at < this.stepEnd) return false;
-    this.stepEnd = this.at + 2 ** 17;
+    this.stepEnd = this.at + STEP_CHARACTERS;
+    this.counted = { at: this.at, line: this.line() };
     return true;
   }
 
@@ -107,5 +127,13 @@ export class Cursor {
 
   truncated(problem: string): never {
     this.source.truncated(this.place, problem);
+  }
+
+  private line(): number {
+    const lineEnd = /\r(?!\n)|\n/g;
+    let { line } = this.counted;
+    const passed = this.text.slice(this.counted.at, this.at + 1);
+    while (lineEnd.test(passed) && this.counted.at + lineEnd.lastIndex <= this.at) line++;
+    return line;
   }
 }

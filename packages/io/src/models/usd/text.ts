@@ -2,7 +2,7 @@
 
 import type { Steps } from '@zb/geometry/internal';
 import type { SceneBuilder } from '../graph/builder';
-import { Cursor, NumberList, numberOf, textOf } from '../graph/cursor';
+import { Cursor, NumberList, numberOf } from '../graph/cursor';
 import { isNumbers, LIST_EDITS, NO_OFFSET, Spec, SPECIFIERS, type ListOp, type Reference } from './layer';
 
 const BLANK = /[\s;]+|(?:#|\/\/)[^\r\n]*|\/\*[^]*?\*\//y;
@@ -21,14 +21,15 @@ export class TextLayerParser {
 
   constructor(
     private readonly builder: SceneBuilder,
-    bytes: Uint8Array,
+    private readonly bytes: Uint8Array,
     within: string,
   ) {
-    this.cursor = new Cursor(builder.source, textOf(builder.source, bytes), BLANK, within);
+    this.cursor = new Cursor(builder.source, BLANK, within);
   }
 
   *parse(): Steps<Spec> {
     const { cursor } = this;
+    yield* cursor.open(this.bytes);
     if (!/^\s*#usda\s/.test(cursor.text.slice(0, 256)))
       cursor.fail('a USD layer must start with "#usda" or "PXR-USDC"');
     const root = new Spec();
@@ -190,8 +191,8 @@ export class TextLayerParser {
       if (cursor.isDue()) yield;
     } while (depth > 0);
     if (opener === '{') return undefined;
-    if (opener !== '(' && opener !== '[') return others.length > 0 ? others[0] : numbers.toArray()[0];
-    return others.length > 0 ? others : numbers.toArray();
+    if (opener !== '(' && opener !== '[') return others.length > 0 ? others[0] : (yield* numbers.toArray())[0];
+    return others.length > 0 ? others : yield* numbers.toArray();
   }
 
   private word(): string {
