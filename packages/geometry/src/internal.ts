@@ -1,14 +1,16 @@
 // What only the other zb packages use. It may change in any release.
 
+export { clipFitter } from './animation/clip';
 export { findAnimation } from './animation/find';
 export { placeCamera, placeLight } from './animation/held';
 export { composeTransform, decomposed, movedNodes, worldMatrices } from './animation/nodes';
 export { poseInSteps, restPose } from './animation/pose';
 export { Stage } from './animation/stage';
 export { DISTORTION_COEFFICIENTS } from './camera/distortion';
-export { isParallel } from './camera/fit';
+export { centreOf, fitCameraInSteps, isParallel } from './camera/fit';
 export { VIEW_NAMES } from './camera/named-views';
 export { checkCameraOptions, placesCamera, PROJECTIONS } from './camera/options';
+export { turntableInSteps } from './camera/orbit';
 export { rayBounds } from './camera/pinhole';
 export { randomAt } from './camera/random';
 export { Sensor } from './camera/sensor';
@@ -18,15 +20,15 @@ export { checkChoice, checkObject } from './error';
 export { checkLimit, limitsOf } from './limits';
 export { Meter } from './method/meter';
 export type { SampleOptions, Samples } from './method/method';
-export { bandAt, checkBand, solveSamples } from './method/multisample';
+export { bandAt, checkBand, checkRows, solveSamples } from './method/multisample';
 export { checkPlacing } from './method/placing';
 export { createSolver, type Stop } from './method/solver';
 export { checkScene, checkSceneInSteps } from './scene/check';
 export { FaceCorners } from './scene/corners';
-export { extentsAlong, measured } from './scene/extent';
+export { boundsInSteps, extentsAlong, measured } from './scene/extent';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
 export { withOwnCamera } from './scene/own-camera';
-export { hiddenInstances, withoutHidden } from './scene/parts';
+export { hiddenInstances, hiddenInSteps, withoutHidden } from './scene/parts';
 export { composeInSteps } from './scene/compose';
 export { createSceneInSteps } from './scene/create';
 export { faceCount } from './scene/scene';
@@ -35,6 +37,7 @@ export { culledFaces, culledWinding } from './screen/culling';
 export {
   clipToScreen,
   forEachPlacement,
+  placements,
   projectInSteps,
   projectMesh,
   worldToScreen,
@@ -48,6 +51,7 @@ export {
   awaited,
   checkSignal,
   copyInto,
+  eachInPieces,
   eachInSteps,
   fillInSteps,
   findInPieces,
@@ -59,4 +63,3 @@ export {
 } from './steps';
 export { BoxTree, girth, NODE_CHILD, NODE_ITEM, NODE_SIZE, PAIRS_PER_STEP } from './box-tree';
 export { checkSection, sectionInset, sectionWarnings } from './scene/section-plane';
-export { centreOf } from './camera/fit';

@@ -35,6 +35,26 @@ export function* findInPieces(count: number, find: (start: number, end: number) 
   return -1;
 }
 
+/** `inPieces` for each of any number of items, until `work` gives true. An empty item gets one empty range. */
+export function* eachInPieces<Item>(
+  items: readonly Item[],
+  sizeOf: (item: Item, index: number) => number,
+  work: (item: Item, start: number, end: number, index: number) => unknown,
+): Steps<boolean> {
+  for (let index = 0, done = 0; index < items.length; index++) {
+    const size = sizeOf(items[index], index);
+    for (let start = 0; start === 0 || start < size; start += PIECE) {
+      const end = Math.min(start + PIECE, size);
+      if (work(items[index], start, end, index)) return true;
+      done += end - start + PIECE / ITEMS;
+      if (done < PIECE) continue;
+      done = 0;
+      yield;
+    }
+  }
+  return false;
+}
+
 export function* eachInSteps<Item>(items: Iterable<Item>, visit: (item: Item, index: number) => unknown): Steps {
   let index = 0;
   for (const item of items) {

@@ -3,10 +3,11 @@ import {
   checkSceneInSteps,
   checkSection,
   checkView,
-  hiddenInstances,
+  hiddenInSteps,
+  mapInSteps,
   sectionInset,
-  withoutHidden,
   type Steps,
+  withoutHidden,
 } from '@zb/geometry/internal';
 import { addFeatures } from './edges/features';
 import { SECTION } from './edges/kinds';
@@ -36,8 +37,9 @@ export function* prepare(
   if ([hidden, transforms].some((list) => list && list.length !== scene.instances.length)) {
     fail("A view's hidden and transforms must each have an entry for every instance.");
   }
-  const unnamed = hiddenInstances(scene, options, (message) => warnings.push(message));
-  const moved = transforms && scene.instances.map((instance, i) => ({ ...instance, transform: transforms[i] }));
+  const unnamed = yield* hiddenInSteps(scene, options, (message) => warnings.push(message));
+  const moved =
+    transforms && (yield* mapInSteps(scene.instances, (instance, i) => ({ ...instance, transform: transforms[i] })));
   const left = withoutHidden(
     moved ? { ...scene, instances: moved } : scene,
     unnamed ? unnamed.map((byte, i) => byte || (hidden?.[i] ?? 0)) : hidden,
@@ -58,7 +60,7 @@ export function* solve(model: Model, view: View, options: DrawOptions, capSpacin
   const { crease, hidden = false } = options;
   if (options.section && view.clipPlane) fail("Give either a section or the view's clip plane, not both.");
   const section = options.section && checkSection(options.section);
-  const clipPlane = section ? sectionInset(model.scene)(section) : view.clipPlane;
+  const clipPlane = section ? (yield* sectionInset(model.scene))(section) : view.clipPlane;
   const sight = new Sight({ ...view, clipPlane });
   const work = new Work(model.triangles);
   const surveyed = yield* survey(model, sight, hidden, work);

@@ -46,13 +46,15 @@ export function* storeClusters(
   const retained: ArrayBufferView[] = [];
   const addressOf = (array: ArrayBufferView): number => {
     if (!device) return temporary.store(array);
-    const address = device.retain(array);
+    const address = device.retainLater(array);
     retained.push(array);
     return address;
   };
   try {
     const work = temporary.reserve(kernel.clusteringBytes());
-    kernel.beginClustering(work, addressOf(positions), addressOf(indices), count > CLUSTER_TRIANGLES);
+    const [positionsAt, indicesAt] = [addressOf(positions), addressOf(indices)];
+    if (device) yield* device.copyRetained();
+    kernel.beginClustering(work, positionsAt, indicesAt, count > CLUSTER_TRIANGLES);
     if (count > CLUSTER_TRIANGLES) {
       yield* inPieces(positions.length / 3, (start, end) => kernel.measureVertices(work, start, end));
       return yield* sortAndBuild(arena, temporary, kernel, work, count);

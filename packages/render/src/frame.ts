@@ -1,8 +1,9 @@
 // The passes of a frame, in order. One whose output nobody asked for does not run.
 
+import { runSteps } from '@zb/geometry/internal';
 import { Arena } from '@zb/runtime';
 import { storeCamera, storeFilm, type Shot } from '@zb/shading/internal';
-import { emptyWarning, isBlank } from './empty';
+import { emptyWarning, isAllZero, isBlank } from './empty';
 import { REFRACTS } from './opacity';
 import {
   checkFrameOptions,
@@ -39,12 +40,23 @@ export async function drawFrame<Name extends OutputName>(
       picture: wantsPicture,
       normals: wanted.includes('normals'),
     });
-    const { view, stored, warnings } = subject;
-    const picture = wantsPicture && stored ? await drawPicture(arena, { ...subject, stored }, options) : {};
-    const mayBeEmpty = isBlank(picture, background);
+    const { pose, view, stored, signal, warnings } = subject;
+    const picture =
+      wantsPicture && stored
+        ? await drawPicture(arena, { ...subject, stored, space: await runSteps(pose.space(), signal) }, options)
+        : {};
+    const mayBeEmpty = await runSteps(isBlank(picture, background), signal);
     const visibility = wantsMaps || mayBeEmpty ? await visibilityPass(subject) : undefined;
     const maps = visibility && (await mapsPass(arena, subject, visibility, wanted));
-    if (mayBeEmpty && !(visibility && hasFace(visibility.ids))) warnings.push(emptyWarning(subject));
+    if (
+      mayBeEmpty &&
+      visibility &&
+      (await runSteps(
+        isAllZero(() => visibility.ids),
+        signal,
+      ))
+    )
+      warnings.push(await runSteps(emptyWarning(subject), signal));
     return { ...({ ...picture, ...maps } as Pick<Outputs, Name>), view, warnings };
   } finally {
     arena.free();
@@ -54,12 +66,12 @@ export async function drawFrame<Name extends OutputName>(
 async function drawPicture(arena: Arena, masked: LitSubject, options: FrameOptions): Promise<Picture> {
   // The mask comes last, so that it changes nothing of what it leaves.
   const subject = { ...masked, view: { ...masked.view, mask: undefined } };
-  const { pose, view, stored, section } = subject;
+  const { pose, view, stored, space, section } = subject;
   subject.prepared.light(pose);
   const { outputs = DEFAULT_OUTPUTS, samples = 4, shadows: quality = true, occlusion = true, ground = false } = options;
   const hasGround = ground !== false;
   const takesLight = stored.isLit || hasGround || (section !== undefined && options.shading !== 'unlit');
-  const camera = storeCamera(arena, stored.kernel, view, pose.space);
+  const camera = storeCamera(arena, stored.kernel, view, space);
   const [firstBand, ...otherBands] = bandsOf(view, samples);
   const [picture, tally] = [blankPicture(view, outputs), { count: 0 }];
 
@@ -75,10 +87,4 @@ async function drawPicture(arena: Arena, masked: LitSubject, options: FrameOptio
   await shadingPass(subject, shot, first, picture, tally);
   for (const band of otherBands) await shadingPass(subject, shot, await samplesPass(subject, band), picture, tally);
   return picture;
-}
-
-/** `some` takes ten times as long over the background. */
-function hasFace(ids: Uint32Array): boolean {
-  for (let i = 0; i < ids.length; i++) if (ids[i]) return true;
-  return false;
 }

@@ -9,5 +9,5 @@ export type {
   RenderOptions,
   ShadowQuality,
 } from './options';
-export { createDevice, createRenderer, render, type Renderer } from './render';
+export { createDevice, createRenderer, createRendererAsync, render, type Renderer } from './render';
 export type { PassName, PassReport } from './report';

@@ -1,6 +1,7 @@
 // Which instances each pass leaves to the Z-buffer, to the A-buffer, or out.
 
 import type { Instance, Material } from '@zb/geometry';
+import { fillInSteps, findInPieces, type Steps } from '@zb/geometry/internal';
 import { MIN_BLURRING_ROUGHNESS } from '@zb/shading/internal';
 
 /** Its alpha is below 1 somewhere. */
@@ -21,20 +22,21 @@ export const SOLID_IN_SHADOWS = 0.9;
 const MAX_SAMPLED = 4096;
 
 /** The flags above, for each instance. */
-export function opacityFlags(instances: readonly Instance[]): Uint8Array {
-  const means = new Map<ArrayLike<number>, number>();
+export function* opacityFlags(instances: readonly Instance[]): Steps<Uint8Array> {
   // Exporters often mark as blended what has no alpha at all, and that is better left to the Z-buffer.
-  const meanAlpha = (values: ArrayLike<number> | undefined, step: number, opaque: number): number => {
-    if (!values) return 1;
-    const mean = means.get(values) ?? measure(values, step, opaque);
-    means.set(values, mean);
-    return mean;
-  };
-  return Uint8Array.from(instances, ({ mesh, material }) => {
+  const means = new Map<ArrayLike<number> | undefined, number>();
+  for (const { mesh, material } of instances) {
+    if ((material?.alphaMode ?? 'opaque') === 'opaque') continue;
+    const texels = material?.colorMap?.image.data;
+    if (mesh.alphas && !means.has(mesh.alphas)) means.set(mesh.alphas, yield* meanAlpha(mesh.alphas, 1, 1));
+    if (texels && !means.has(texels)) means.set(texels, yield* meanAlpha(texels, 4, 255));
+  }
+  return yield* fillInSteps(new Uint8Array(instances.length), (i) => {
+    const { mesh, material } = instances[i];
     if (!material) return 0;
     const { alphaMode = 'opaque', alpha = 1, alphaCutoff = 0.5, colorMap } = material;
     if (alphaMode === 'opaque') return transmissionFlags(material);
-    const mean = meanAlpha(mesh.alphas, 1, 1) * (colorMap ? meanAlpha(colorMap.image.data, 4, 255) : 1);
+    const mean = (means.get(mesh.alphas) ?? 1) * (means.get(colorMap?.image.data) ?? 1);
     const most = alphaMode === 'mask' ? Number(alpha >= alphaCutoff) : alpha;
     const flags =
       (most * mean < 1 ? HAS_ALPHA : 0) |
@@ -45,10 +47,13 @@ export function opacityFlags(instances: readonly Instance[]): Uint8Array {
 }
 
 /** An estimate, but exactly 1 only if every value is opaque. */
-function measure(values: ArrayLike<number>, step: number, opaque: number): number {
-  let first = step - 1;
-  while (first < values.length && values[first] >= opaque) first += step;
-  if (first >= values.length) return 1;
+function* meanAlpha(values: ArrayLike<number>, step: number, opaque: number): Steps<number> {
+  const first = yield* findInPieces(values.length / step, (start, end) => {
+    for (let i = start; i < end; i++) if (!(values[step * i + step - 1] >= opaque)) return i;
+    return -1;
+  });
+  yield;
+  if (first < 0) return 1;
   const count = Math.min(values.length / step, MAX_SAMPLED);
   let sum = 0;
   for (let i = 0; i < count; i++)

@@ -1,5 +1,5 @@
-import { sceneBounds, type Scene, type View } from '@zb/geometry';
-import { withoutHidden, type Steps } from '@zb/geometry/internal';
+import type { Scene, View } from '@zb/geometry';
+import { boundsInSteps, findInPieces, mapInSteps, type Steps, withoutHidden } from '@zb/geometry/internal';
 import type { Plane } from '@zb/math';
 import { shadingSpace, type ShadingSpace } from '@zb/shading/internal';
 import { Cutter, type Section } from './section/section';
@@ -8,29 +8,36 @@ type Placing = Pick<View, 'hidden' | 'transforms'>;
 
 /** A scene as some frames have it, with instances left out or moved. What follows from that is worked out once. */
 export class Pose {
-  /** With all its instances, so that ids hold. */
-  readonly scene: Scene;
-  readonly hidden?: Uint8Array;
-  readonly transforms?: View['transforms'];
   private knownSpace?: ShadingSpace;
   private cutter?: Cutter;
 
-  /** It keeps copies, since a caller may reuse its arrays for the next frame. */
-  constructor(
-    scene: Scene,
+  private constructor(
+    /** With all its instances, so that ids hold. */
+    readonly scene: Scene,
     private readonly opacity: Uint8Array,
-    { hidden, transforms }: Placing,
-  ) {
-    const copies = (this.transforms = transforms?.map((transform) => Float64Array.from(transform)));
-    this.hidden = hidden?.slice();
-    this.scene = copies
-      ? { ...scene, instances: scene.instances.map((instance, i) => ({ ...instance, transform: copies[i] })) }
-      : scene;
+    readonly hidden: Uint8Array | undefined,
+    private readonly isMoved: boolean,
+  ) {}
+
+  /** It keeps copies, since a caller may reuse its arrays for the next frame. */
+  static *of(scene: Scene, opacity: Uint8Array, { hidden, transforms }: Placing): Steps<Pose> {
+    if (!transforms) return new Pose(scene, opacity, hidden?.slice(), false);
+    const instances = yield* mapInSteps(scene.instances, (instance, i) => ({
+      ...instance,
+      transform: new Float64Array(transforms[i]),
+    }));
+    return new Pose({ ...scene, instances }, opacity, hidden?.slice(), true);
   }
 
-  matches({ hidden, transforms }: Placing): boolean {
-    if (!areEqual(hidden, this.hidden) || transforms?.length !== this.transforms?.length) return false;
-    return this.transforms?.every((transform, i) => areEqual(transform, transforms?.[i])) ?? true;
+  *matches({ hidden, transforms }: Placing): Steps<boolean> {
+    if (!areEqual(hidden, this.hidden) || Boolean(transforms) !== this.isMoved) return false;
+    if (!transforms) return true;
+    const { instances } = this.scene;
+    const moved = yield* findInPieces(instances.length, (start, end) => {
+      for (let i = start; i < end; i++) if (!areEqual(instances[i].transform, transforms[i])) return i;
+      return -1;
+    });
+    return moved < 0;
   }
 
   /** Without what is left out. */
@@ -38,12 +45,12 @@ export class Pose {
     return withoutHidden(this.scene, this.hidden);
   }
 
-  get space(): ShadingSpace {
-    return (this.knownSpace ??= shadingSpace(sceneBounds(this.shown) ?? { min: [0, 0, 0], max: [0, 0, 0] }));
+  *space(): Steps<ShadingSpace> {
+    return (this.knownSpace ??= shadingSpace((yield* boundsInSteps(this.shown)) ?? { min: [0, 0, 0], max: [0, 0, 0] }));
   }
 
-  cut(plane: Plane): Steps<Section> {
-    return (this.cutter ??= new Cutter(this.scene, this.hidden)).cut(plane);
+  *cut(plane: Plane): Steps<Section> {
+    return yield* (this.cutter ??= yield* Cutter.of(this.scene, this.hidden)).cut(plane);
   }
 
   /** Whether an instance that is shown has one of some flags of opacity.ts, and none of some others. */

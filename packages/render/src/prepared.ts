@@ -1,6 +1,7 @@
 import { FragmentBuffer } from '@zb/a-buffer/internal';
 import { zBuffer } from '@zb/depth-buffer';
 import { FaceIndex, ZbError, type Limits, type Method, type Scene, type Solver, type View } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { Arena, type Device } from '@zb/runtime';
 import { StoredScene, type Look, type Sky, type StoredShadow } from '@zb/shading/internal';
 import { Keep } from './keep';
@@ -16,7 +17,7 @@ export class Prepared {
   /** These hold while the pose and the look do. */
   readonly shadows: Keep<StoredShadow>;
   readonly skies: Keep<Sky | undefined>;
-  private readonly opacity: Uint8Array;
+  private opacity?: Uint8Array;
   private ownSolver?: Solver;
   private lightSolver?: Solver;
   private stored?: StoredScene;
@@ -35,12 +36,12 @@ export class Prepared {
     this.samples = new Arena(device.heap);
     this.shadows = new Keep(device.heap);
     this.skies = new Keep(device.heap);
-    this.opacity = opacityFlags(scene.instances);
   }
 
-  poseFor(placing: Pick<View, 'hidden' | 'transforms'>): Pose {
-    const known = [this.litPose, this.pose].find((pose) => pose?.matches(placing));
-    return (this.pose = known ?? new Pose(this.scene, this.opacity, placing));
+  *poseFor(placing: Pick<View, 'hidden' | 'transforms'>): Steps<Pose> {
+    for (const pose of [this.litPose, this.pose]) if (pose && (yield* pose.matches(placing))) return (this.pose = pose);
+    this.opacity ??= yield* opacityFlags(this.scene.instances);
+    return (this.pose = yield* Pose.of(this.scene, this.opacity, placing));
   }
 
   /** Only a picture of another pose outdates the shadows, so that they outlast the amodal masks between two views. */

@@ -1,6 +1,17 @@
 import { zBuffer } from '@zb/depth-buffer';
 import { ZbError, type Device, type Limits, type Method, type Scene } from '@zb/geometry';
-import { checkLimit, checkObject, checkScene, checkSignal, faceCount, limitsOf, measured } from '@zb/geometry/internal';
+import {
+  checkLimit,
+  checkObject,
+  checkSceneInSteps,
+  checkSignal,
+  faceCount,
+  limitsOf,
+  measured,
+  runSteps,
+  runStepsSync,
+  type Steps,
+} from '@zb/geometry/internal';
 import * as runtime from '@zb/runtime';
 import { drawFrame } from './frame';
 import type { DefaultOutput, FrameOptions, OutputName, RendererOptions, Rendering, RenderOptions } from './options';
@@ -20,7 +31,7 @@ export async function render<Name extends OutputName = DefaultOutput>(
   scene: Scene,
   options: RenderOptions<Name> = {},
 ): Promise<Rendering<Name>> {
-  const renderer = createRenderer(scene, options);
+  const renderer = await createRendererAsync(scene, options);
   try {
     return await renderer.render(options);
   } finally {
@@ -30,7 +41,16 @@ export async function render<Name extends OutputName = DefaultOutput>(
 
 /** The work that frames share is done when the first needs it. */
 export function createRenderer(scene: Scene, options: RendererOptions = {}): Renderer {
-  return new SceneRenderer(scene, options);
+  return runStepsSync(SceneRenderer.of(scene, options));
+}
+
+/** The same, but a signal stops its check of the scene. */
+export async function createRendererAsync(
+  scene: Scene,
+  options: RendererOptions & { readonly signal?: AbortSignal } = {},
+): Promise<Renderer> {
+  await checkSignal(options?.signal);
+  return runSteps(SceneRenderer.of(scene, options), options?.signal);
 }
 
 /** One heap and one pool of threads, for renderers to share. By default it has a thread for each processor. */
@@ -40,32 +60,33 @@ export function createDevice(options: { readonly threads?: number } = {}): Devic
 }
 
 class SceneRenderer implements Renderer {
-  private readonly scene: Scene;
-  private readonly method: Method;
-  private readonly limits: Limits;
-  private readonly sharedDevice?: runtime.Device;
   private prepared?: Prepared;
   private lens?: LensPass;
   private previous: Promise<unknown> = Promise.resolve();
   private isDrawing = false;
   private disposed = false;
 
-  constructor(scene: Scene, options: RendererOptions) {
-    this.limits = limitsOf(options);
+  private constructor(
+    private readonly scene: Scene,
+    private readonly method: Method,
+    private readonly limits: Limits,
+    private readonly sharedDevice?: runtime.Device,
+  ) {}
+
+  static *of(scene: Scene, options: RendererOptions): Steps<Renderer> {
+    const limits = limitsOf(options);
     const { method = zBuffer(), device } = options;
     if (typeof method?.prepare !== 'function') {
       throw new ZbError('invalid-option', 'method must be a Method, such as zBuffer(), not its name.');
     }
     if (device !== undefined && !(device instanceof runtime.Device))
       throw new ZbError('invalid-option', 'device must come from createDevice.');
-    this.method = method;
-    this.sharedDevice = device;
-    checkScene(scene);
-    this.scene = measured(scene);
+    yield* checkSceneInSteps(scene);
     const faces = scene.instances.reduce((sum, { mesh }) => sum + faceCount(mesh), 0);
     if (!faces) throw new ZbError('empty-scene', 'The model has no triangles, lines or points to draw.');
-    checkLimit(this.limits, 'triangles', faces, 'The scene');
-    checkLimit(this.limits, 'instances', scene.instances.length, 'The scene');
+    checkLimit(limits, 'triangles', faces, 'The scene');
+    checkLimit(limits, 'instances', scene.instances.length, 'The scene');
+    return new SceneRenderer(measured(scene), method, limits, device);
   }
 
   render<Name extends OutputName>(options: FrameOptions<Name> = {}): Promise<Rendering<Name>> {

@@ -1,7 +1,7 @@
 import type { View } from '@zb/geometry';
-import { checkPlacing, checkSignal, extentsAlong, hiddenInstances, runSteps } from '@zb/geometry/internal';
+import { checkPlacing, checkSignal, extentsAlong, hiddenInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import { normalize, type Vec3 } from '@zb/math';
-import { lookOf, spanning, type Look, type StoredScene } from '@zb/shading/internal';
+import { type Look, lookOf, type ShadingSpace, spanning, type StoredScene } from '@zb/shading/internal';
 import type { MarkSizes } from './marks/marks';
 import { HAS_ALPHA } from './opacity';
 import type { FrameOptions } from './options';
@@ -29,7 +29,7 @@ export interface Subject {
   readonly warnings: string[];
 }
 
-export type LitSubject = Subject & { readonly stored: StoredScene };
+export type LitSubject = Subject & { readonly stored: StoredScene; readonly space: ShadingSpace };
 
 interface Needs {
   readonly picture: boolean;
@@ -52,31 +52,45 @@ export function prepareSubject(prepared: Prepared, options: FrameOptions, needs:
 }
 
 async function subjectOf(prepared: Prepared, options: FrameOptions, needs: Needs, pass: RunPass): Promise<Subject> {
-  const warnings: string[] = [];
-  const { signal, transforms, ground = false } = options;
-  checkPlacing(prepared.scene, options);
-  const named = hiddenInstances(prepared.scene, options, (message) => warnings.push(message));
-  const hidden = named?.map((isHidden, i) => isHidden | (options.hidden?.[i] ?? 0)) ?? options.hidden;
-  const pose = prepared.poseFor({ hidden, transforms });
+  const { signal, ground = false } = options;
+  const framed = await runSteps(frame(prepared, options), signal);
+  const { pose, section } = framed;
   await checkSignal(signal);
-  const section = options.section ? await runSteps(pose.cut(options.section), signal) : undefined;
-  warnings.push(...(section?.warnings ?? []));
-  const view = {
-    ...viewOf(pose, options, prepared.limits, section?.plane),
-    ...(hidden && { hidden }),
-    ...(transforms && { transforms }),
-  };
-  await checkSignal(signal);
-  const subject = { prepared, pose, view, section, sizes: options, signal, pass, warnings };
+  const subject = { ...framed, prepared, sizes: options, signal, pass };
   if (!needs.picture && !needs.normals && !pose.shows(HAS_ALPHA)) return subject;
 
   const stored = await storedFor(prepared, lookOf(options), needs, signal);
-  const floor =
-    needs.picture && ground !== false
-      ? spanning(groundPlane(pose, ground), pose.space.bounds, GROUND_REACH)
-      : undefined;
-  stored.place(pose.scene.instances, section && spanning(section.plane, pose.space.bounds), floor);
+  await runSteps(place(stored, pose, section, needs.picture && ground), signal);
   return { ...subject, stored };
+}
+
+function* frame(
+  prepared: Prepared,
+  options: FrameOptions,
+): Steps<Pick<Subject, 'pose' | 'view' | 'section' | 'warnings'>> {
+  const warnings: string[] = [];
+  const { transforms } = options;
+  checkPlacing(prepared.scene, options);
+  const named = yield* hiddenInSteps(prepared.scene, options, (message) => warnings.push(message));
+  const hidden = named?.map((isHidden, i) => isHidden | (options.hidden?.[i] ?? 0)) ?? options.hidden;
+  const pose = yield* prepared.poseFor({ hidden, transforms });
+  const section = options.section ? yield* pose.cut(options.section) : undefined;
+  warnings.push(...(section?.warnings ?? []));
+  const view = {
+    ...(yield* viewOf(pose, options, prepared.limits, section?.plane)),
+    ...(hidden && { hidden }),
+    ...(transforms && { transforms }),
+  };
+  return { pose, view, section, warnings };
+}
+
+function* place(stored: StoredScene, pose: Pose, section: Section | undefined, ground: boolean | number): Steps {
+  const caps = section && spanning(section.plane, (yield* pose.space()).bounds);
+  const floor =
+    ground === false
+      ? undefined
+      : spanning(yield* groundPlane(pose, ground), (yield* pose.space()).bounds, GROUND_REACH);
+  yield* stored.place(pose.scene.instances, caps, floor);
 }
 
 function storedFor(
@@ -95,7 +109,7 @@ function storedFor(
   return prepared.storedAs(look, (other) => hasNormals(other) && hasColors(other), signal);
 }
 
-function groundPlane(pose: Pose, level: true | number): [...Vec3, number] {
+function* groundPlane(pose: Pose, level: true | number): Steps<[...Vec3, number]> {
   const up = normalize(pose.scene.up ?? [0, 1, 0]);
-  return [...up, -(level === true ? extentsAlong(pose.shown, [up])[0].min : level)];
+  return [...up, -(level === true ? (yield* extentsAlong(pose.shown, [up]))[0].min : level)];
 }

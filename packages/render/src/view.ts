@@ -1,20 +1,11 @@
-import {
-  depthRange,
-  fitCamera,
-  pixelRays,
-  ZbError,
-  type Camera,
-  type CameraOptions,
-  type Limits,
-  type View,
-} from '@zb/geometry';
-import { checkImageSize, checkView, placesCamera } from '@zb/geometry/internal';
+import { type Camera, type CameraOptions, depthRange, type Limits, pixelRays, type View, ZbError } from '@zb/geometry';
+import { checkImageSize, checkView, fitCameraInSteps, placesCamera, type Steps } from '@zb/geometry/internal';
 import { dot, planeSide, type Plane } from '@zb/math';
 import { checkMask } from '@zb/stencil';
 import type { FrameOptions } from './options';
 import type { Pose } from './pose';
 
-export function viewOf(pose: Pose, options: FrameOptions, limits: Limits, clipPlane?: Plane): View {
+export function* viewOf(pose: Pose, options: FrameOptions, limits: Limits, clipPlane?: Plane): Steps<View> {
   const { width = 1024, height = 1024, camera = {}, cull, mask } = options;
   checkImageSize(width, height, limits);
   if (mask) checkMask(mask, { width, height });
@@ -28,7 +19,7 @@ export function viewOf(pose: Pose, options: FrameOptions, limits: Limits, clipPl
   }
 
   const scene = pose.shown;
-  const view = { camera: fitCamera(scene, width / height, camera), ...rest };
+  const view = { camera: yield* fitCameraInSteps(scene, width / height, camera), ...rest };
   const { eye, near: givenNear } = placesCamera(camera)
     ? camera
     : { eye: scene.camera?.eye, near: camera.near ?? scene.camera?.near };
@@ -37,7 +28,7 @@ export function viewOf(pose: Pose, options: FrameOptions, limits: Limits, clipPl
   const { near, far } = depthRange(view.camera.projection);
   const beforeCaps = Math.max(0.99 * nearestCut(view, clipPlane), far * 1e-6);
   return beforeCaps < near
-    ? { ...view, camera: fitCamera(scene, width / height, { ...camera, near: beforeCaps }) }
+    ? { ...view, camera: yield* fitCameraInSteps(scene, width / height, { ...camera, near: beforeCaps }) }
     : view;
 }
 

@@ -28,8 +28,13 @@ export class Arena {
     return address;
   }
 
+  /** Leaves its blocks to the caller. */
+  giveUp(): number[] {
+    return this.addresses.splice(0);
+  }
+
   /** The arena can be used again. */
   free(): void {
-    for (const address of this.addresses.splice(0).reverse()) this.heap.free(address);
+    for (const address of this.giveUp().reverse()) this.heap.free(address);
   }
 }

@@ -1,4 +1,5 @@
 import { ZbError } from '@zb/math';
+import type { Arena } from './arena';
 import { Heap } from './heap';
 import { loadKernel, type LoadedKernel } from './module';
 import { canUseThreads, nextTurn, processorCount } from './platform';
@@ -14,6 +15,20 @@ const WORKER_START_MS = 40;
 
 /** The calling thread works for this long before it lets the event loop turn. */
 const BUSY_MS = 25;
+
+/** Runs may be short, with their caller's work between them, so one also starts with a turn if the last is this old. */
+const STALE_MS = 100;
+
+/** Fresh memory is slow to touch: so much takes some milliseconds. */
+const COPIED_IN_A_STEP = 2 ** 22;
+
+const FREED_IN_A_STEP = 2 ** 13;
+
+interface Copy {
+  readonly address: number;
+  holders: number;
+  copiedBytes: number;
+}
 
 export interface DeviceOptions {
   /**
@@ -35,12 +50,14 @@ export class Device {
   readonly heap: Heap;
   private readonly pool: WorkerPool;
   private readonly kernels = new Map<string, LoadedKernel<unknown>>();
-  private readonly retained = new Map<ArrayBufferView, { readonly address: number; count: number }>();
+  private readonly retained = new Map<ArrayBufferView, Copy>();
+  private readonly uncopied = new Map<ArrayBufferView, Copy>();
   /** Words that tell workers to stop, one for each run that is under way, kept for later runs. */
   private readonly stopWords: Int32Array[] = [];
   private wantsWorkers = false;
   private workedMs = 0;
   private workedAtLastTurn = 0;
+  private lastTurn = performance.now();
   private disposed = false;
 
   constructor({ threads }: DeviceOptions = {}) {
@@ -60,18 +77,57 @@ export class Device {
    * it has been released as often. One that lies in the heap already is not copied.
    */
   retain(array: ArrayBufferView): number {
+    const address = this.retainLater(array);
+    this.copySome(array, Infinity);
+    return address;
+  }
+
+  /** Likewise, but the copy may be read only after `copyRetained`. */
+  retainLater(array: ArrayBufferView): number {
     if (this.heap.holds(array)) return array.byteOffset;
-    const copy = this.retained.get(array) ?? { address: this.heap.store(array), count: 0 };
-    this.retained.set(array, copy);
-    copy.count++;
+    let copy = this.retained.get(array);
+    if (!copy) {
+      copy = { address: this.heap.reserveFor(array.byteLength), holders: 0, copiedBytes: 0 };
+      this.retained.set(array, copy);
+      this.uncopied.set(array, copy);
+    }
+    copy.holders++;
     return copy.address;
+  }
+
+  /** In steps. Any holder of an array may go on with its copy, so it is no matter if another stops. */
+  *copyRetained(): Generator<undefined, void, void> {
+    let bytes = 0;
+    for (const array of this.uncopied.keys()) {
+      while (this.uncopied.has(array)) {
+        bytes += this.copySome(array, COPIED_IN_A_STEP);
+        if (bytes < COPIED_IN_A_STEP) continue;
+        bytes = 0;
+        yield;
+      }
+    }
   }
 
   release(array: ArrayBufferView): void {
     const copy = this.retained.get(array);
-    if (!copy || --copy.count > 0) return;
+    if (!copy || --copy.holders > 0) return;
     this.retained.delete(array);
+    this.uncopied.delete(array);
     this.heap.free(copy.address);
+  }
+
+  /**
+   * Calls `free` for each item, last first. A few are done at once; millions would take seconds, so the rest are done
+   * between turns of the event loop, unless the device is disposed of first.
+   */
+  freeEach<Item>(items: Item[], free: (item: Item) => void): void {
+    for (const item of items.splice(-FREED_IN_A_STEP).reverse()) free(item);
+    if (items.length) void nextTurn().then(() => this.disposed || this.freeEach(items, free));
+  }
+
+  /** `arena.free()`, in the way of `freeEach`. */
+  freeAll(arena: Arena): void {
+    this.freeEach(arena.giveUp(), (address) => this.heap.free(address));
   }
 
   /** This device's one instance of a kernel, given in base64. */
@@ -119,7 +175,8 @@ export class Device {
     await this.pool.use(async () => {
       try {
         for (let more = true; more;) {
-          if (this.workedMs - this.workedAtLastTurn >= BUSY_MS) await this.turn();
+          if (this.workedMs - this.workedAtLastTurn >= BUSY_MS || performance.now() - this.lastTurn > STALE_MS)
+            await this.turn();
           this.checkWanted(signal);
           enlist();
           more = this.workUntilTurn(() => work(0, ...args));
@@ -141,6 +198,20 @@ export class Device {
     this.disposed = true;
     this.pool.stop('its device was disposed');
     this.retained.clear();
+    this.uncopied.clear();
+  }
+
+  /** Returns how many bytes it copied. */
+  private copySome(array: ArrayBufferView, most: number): number {
+    const copy = this.uncopied.get(array);
+    if (!copy) return 0;
+    const { address, copiedBytes: start } = copy;
+    const bytes = Math.min(array.byteLength - start, most);
+    new Uint8Array(this.heap.buffer, address + start, bytes).set(
+      new Uint8Array(array.buffer, array.byteOffset + start, bytes),
+    );
+    if ((copy.copiedBytes += bytes) === array.byteLength) this.uncopied.delete(array);
+    return bytes;
   }
 
   private checkWanted(signal: Pick<AbortSignal, 'throwIfAborted'> | undefined): void {
@@ -151,6 +222,7 @@ export class Device {
   private async turn(): Promise<void> {
     await nextTurn();
     this.workedAtLastTurn = this.workedMs;
+    this.lastTurn = performance.now();
   }
 
   /** Returns whether there is more to do. */

@@ -66,16 +66,22 @@ export class Heap {
     return address;
   }
 
+  /** A block for a copy of so many bytes, with zeros after them. */
+  reserveFor(bytes: number): number {
+    const address = this.reserve(bytes + OVERREAD_BYTES);
+    new Uint8Array(this.buffer, address, this.sizeOf(address)).fill(0, bytes);
+    return address;
+  }
+
   /** Allocates a copy of some arrays, end to end. */
   store(...arrays: readonly ArrayBufferView[]): number {
-    const address = this.reserve(arrays.reduce((sum, { byteLength }) => sum + byteLength, OVERREAD_BYTES));
+    const address = this.reserveFor(arrays.reduce((sum, { byteLength }) => sum + byteLength, 0));
     const bytes = new Uint8Array(this.buffer, address, this.sizeOf(address));
     let at = 0;
     for (const { buffer, byteOffset, byteLength } of arrays) {
       bytes.set(new Uint8Array(buffer, byteOffset, byteLength), at);
       at += byteLength;
     }
-    bytes.fill(0, at);
     return address;
   }
 

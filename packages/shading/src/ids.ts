@@ -1,4 +1,5 @@
-import { FaceIndex, ZbError, type Scene } from '@zb/geometry';
+import { FaceIndex, type Scene, type Visibility, ZbError } from '@zb/geometry';
+import { inPieces, runStepsSync, type Steps } from '@zb/geometry/internal';
 import { blankImage, type Image } from './image';
 
 /** Odd, so that no two ids share a colour, and with three unlike bytes, so that neighbouring ids look unlike. */
@@ -7,13 +8,22 @@ const COLORS = 2 ** 24;
 
 /** The object id at each pixel, from the face ids. */
 export function objectIds(scene: Scene, faces: Uint32Array): Uint32Array {
-  const index = new FaceIndex(scene);
-  const objects = new Uint32Array(faces.length);
+  return runStepsSync(objectIdsInSteps(new FaceIndex(scene), { ids: faces }));
+}
+
+/** A heap may move between steps, so `seen.ids` is read again after each. */
+export function* objectIdsInSteps(index: FaceIndex, seen: Pick<Visibility, 'ids'>): Steps<Uint32Array> {
+  const objects = new Uint32Array(seen.ids.length);
+  yield* inPieces(objects.length, (start, end) => findObjects(index, seen.ids, objects, start, end));
+  return objects;
+}
+
+function findObjects(index: FaceIndex, faces: Uint32Array, objects: Uint32Array, start: number, stop: number): void {
   // The faces of the last instance that was met, which most pixels share with their neighbour.
   let first = 0;
   let end = 0;
   let object = 0;
-  for (let pixel = 0; pixel < faces.length; pixel++) {
+  for (let pixel = start; pixel < stop; pixel++) {
     const id = faces[pixel];
     if (!id) continue;
     if (id < first || id >= end) {
@@ -24,7 +34,6 @@ export function objectIds(scene: Scene, faces: Uint32Array): Uint32Array {
     }
     objects[pixel] = object;
   }
-  return objects;
 }
 
 /** An opaque picture in which each id has a colour of its own: 0xRRGGBB = id × 0x4F9DE5 mod 2^24. The background is black. */

@@ -1,6 +1,7 @@
 // The steps of a picture, for the passes of `@zb/render`. They may change in any release.
 
 export { paintBackdrop } from './backdrop';
+export { objectIdsInSteps } from './ids';
 export { MIN_BLURRING_ROUGHNESS } from './layout';
 export { detailFor } from './light/detail';
 export { lightingOf, type Lighting, type LightSource } from './light/lighting';

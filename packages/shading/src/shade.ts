@@ -1,5 +1,16 @@
-import { sceneBounds, ZbError, type Device, type Scene, type View, type Visibility } from '@zb/geometry';
-import { checkObject, checkPlacing, checkScene, checkView, SAMPLE_PLACES } from '@zb/geometry/internal';
+import { type Device, type Scene, type View, type Visibility, ZbError } from '@zb/geometry';
+import {
+  boundsInSteps,
+  checkObject,
+  checkPlacing,
+  checkSceneInSteps,
+  checkView,
+  inPieces,
+  mapInSteps,
+  runSteps,
+  SAMPLE_PLACES,
+  type Steps,
+} from '@zb/geometry/internal';
 import * as runtime from '@zb/runtime';
 import { blankImage, type Image } from './image';
 import { detailFor } from './light/detail';
@@ -26,30 +37,29 @@ export async function shade(
   visibility: Visibility,
   options: ShadeOptions = {},
 ): Promise<Image> {
-  checkScene(scene);
-  checkView(view);
-  checkPlacing(scene, view);
   checkObject('The options', options);
-  checkStyle(options);
-  const { width, height, clipPlane, transforms, hidden } = view;
   const { signal, occlusion = true } = options;
-  if (visibility.width !== width || visibility.height !== height) {
-    throw new ZbError('invalid-option', 'The visibility was not solved for this view: their sizes differ.');
-  }
+  const seen = await runSteps(checkedIds(scene, view, visibility, options), signal);
+  const { width, height, clipPlane, transforms, hidden } = view;
 
   const device = options.device instanceof runtime.Device ? options.device : new runtime.Device();
   const arena = new runtime.Arena(device.heap);
   let stored: StoredScene | undefined;
   try {
-    // A copy, since the ids may lie in this very heap.
-    const ids = arena.store(visibility.ids.slice());
+    const ids = device.retainLater(seen);
+    await runSteps(device.copyRetained(), signal);
     stored = await StoredScene.create(device, scene, lookOf(options), signal);
     const { kernel } = stored;
     const instances = transforms
-      ? scene.instances.map((instance, i) => ({ ...instance, transform: transforms[i] }))
+      ? await runSteps(
+          mapInSteps(scene.instances, (instance, i) => ({ ...instance, transform: transforms[i] })),
+          signal,
+        )
       : scene.instances;
-    const space = shadingSpace(sceneBounds({ ...scene, instances }) ?? { min: [0, 0, 0], max: [0, 0, 0] });
-    stored.place(instances, clipPlane?.slice(0, 3).some(Boolean) ? spanning(clipPlane, space.bounds) : undefined);
+    const bounds = await runSteps(boundsInSteps({ ...scene, instances }), signal);
+    const space = shadingSpace(bounds ?? { min: [0, 0, 0], max: [0, 0, 0] });
+    const caps = clipPlane?.slice(0, 3).some(Boolean) ? spanning(clipPlane, space.bounds) : undefined;
+    await runSteps(stored.place(instances, caps), signal);
 
     const detail = detailFor(view, stored.faces);
     const camera = storeCamera(arena, kernel, view, space);
@@ -81,11 +91,28 @@ export async function shade(
       signal,
     );
     const image = blankImage(width, height);
-    image.data.set(new Uint8ClampedArray(device.heap.buffer, colors, image.data.length));
+    const copy = (start: number, end: number): void =>
+      image.data.set(new Uint8ClampedArray(device.heap.buffer, colors + 4 * start, 4 * (end - start)), 4 * start);
+    await runSteps(inPieces(width * height, copy), signal);
     return image;
   } finally {
     stored?.dispose();
     arena.free();
+    device.release(seen);
     if (device !== options.device) device.dispose();
   }
+}
+
+/** Gives a copy, since the ids may lie in the very heap that shading uses. */
+function* checkedIds(scene: Scene, view: View, visibility: Visibility, style: Style): Steps<Uint32Array> {
+  yield* checkSceneInSteps(scene);
+  checkView(view);
+  checkPlacing(scene, view);
+  checkStyle(style);
+  if (visibility.width !== view.width || visibility.height !== view.height) {
+    throw new ZbError('invalid-option', 'The visibility was not solved for this view: their sizes differ.');
+  }
+  const ids = new Uint32Array(visibility.ids.length);
+  yield* inPieces(ids.length, (start, end) => ids.set(visibility.ids.subarray(start, end), start));
+  return ids;
 }

@@ -1,15 +1,15 @@
 // Which views a picture holds, by the rules of `zb render`.
 
+import { type Camera, type CameraOptions, type Clip, createClip, type Scene, ZbError } from '@zb/geometry';
 import {
-  createClip,
-  turntableCameras,
-  ZbError,
-  type Camera,
-  type CameraOptions,
-  type Clip,
-  type Scene,
-} from '@zb/geometry';
-import { findAnimation, hiddenInstances, poseInSteps, runSteps, withoutHidden } from '@zb/geometry/internal';
+  clipFitter,
+  findAnimation,
+  hiddenInSteps,
+  poseInSteps,
+  runSteps,
+  turntableInSteps,
+  withoutHidden,
+} from '@zb/geometry/internal';
 import type { Settings } from './options';
 
 const DEFAULT_FPS = 25;
@@ -24,7 +24,7 @@ export interface Motion {
   readonly clip?: Clip;
   readonly frames: number;
   readonly fps: number;
-  cameraFor(frame: number, pose: Scene): Camera | CameraOptions;
+  cameraFor(frame: number, pose: Scene): Promise<Camera | CameraOptions>;
 }
 
 function canMove({ format }: Settings): boolean {
@@ -64,7 +64,7 @@ function checkFrames(frames: number, { width, height }: Settings): void {
 }
 
 export async function motionOf(model: Scene, settings: Settings, warnings: string[]): Promise<Motion> {
-  const { name = 'The model', animation, time, turntable, width, height, camera } = settings;
+  const { name = 'The model', animation, time, turntable, width, height, camera, signal } = settings;
   const plays = playsClip(settings);
   const isWanted = plays || (animation ?? time) !== undefined;
   // One call may meet models that move and models that do not, so only an animation that was named must be there.
@@ -76,15 +76,21 @@ export async function motionOf(model: Scene, settings: Settings, warnings: strin
   if (plays && !isStill) checkFrames(Math.ceil(findAnimation(model, animation).seconds * fps - 0.01), settings);
   const clip = plays && !isStill ? await createClip(model, { ...settings, fps }) : undefined;
   const scene =
-    isWanted && !isStill && !plays ? await runSteps(poseInSteps(model, { animation, time }), settings.signal) : model;
-  const whole = (): Scene => clip?.swept ?? withoutHidden(scene, hiddenInstances(scene, settings));
-  const cameras = turntable ? turntableCameras(whole(), width / height, turntable, camera) : undefined;
+    isWanted && !isStill && !plays ? await runSteps(poseInSteps(model, { animation, time }), signal) : model;
+  const whole = async (): Promise<Scene> =>
+    clip?.swept ?? withoutHidden(scene, await runSteps(hiddenInSteps(scene, settings), signal));
+  const cameras = turntable
+    ? await runSteps(turntableInSteps(await whole(), width / height, turntable, camera), signal)
+    : undefined;
+  const fit = clip && (await runSteps(clipFitter(clip.swept), signal));
   return {
     scene,
     clip,
     fps,
     frames: turntable ?? clip?.times.length ?? 1,
-    cameraFor: (frame, pose) =>
-      clip?.fitCamera(pose, width / height, cameras?.[frame] ?? camera) ?? cameras?.[frame] ?? camera,
+    async cameraFor(frame, pose) {
+      const wanted = cameras?.[frame] ?? camera;
+      return fit ? runSteps(fit(pose, width / height, wanted), signal) : wanted;
+    },
   };
 }

@@ -1,7 +1,7 @@
 import type { Device, TextureImage } from '@zb/geometry';
 import { checkImageSize, checkSignal, fittedTextureSize, Stage, withOwnCamera } from '@zb/geometry/internal';
 import { createAnimationEncoder, encodeJpeg, encodePng, encodeWebp, readModel, type AnimationEncoder } from '@zb/io';
-import { createRenderer } from '@zb/render';
+import { createRendererAsync } from '@zb/render';
 import { checkMotion, motionOf, type Motion } from './motion';
 import { settingsOf, type Settings, type ThumbnailOptions } from './options';
 import { withSharedDevice } from './shared-device';
@@ -52,13 +52,13 @@ async function draw(
   const warnings = new Set<string>();
   // The floor stays put while the model moves.
   const ground = clip && settings.ground === true ? clip.ground : settings.ground;
-  const stage = new Stage(scene, clip, (pose) => createRenderer(pose, settings));
+  const stage = new Stage(scene, clip, (pose) => createRendererAsync(pose, settings));
   try {
     for (let frame = 0; frame < frames; frame++) {
       const { pose, renderer, transforms } = await stage.at(frame);
       const drawn = await renderer.render({
         ...settings,
-        camera: cameraFor(frame, pose),
+        camera: await cameraFor(frame, pose),
         transforms,
         ground,
         outputs: ['color'],

@@ -59,11 +59,11 @@ export class FragmentBuffer {
   }
 
   dispose(): void {
-    for (const [{ positions, indices }, { chunks }] of this.meshes) {
+    this.device.freeEach([...this.meshes], ([{ positions, indices }, { chunks }]) => {
       this.device.release(positions);
       this.device.release(indices);
       this.device.heap.free(chunks);
-    }
+    });
     this.meshes.clear();
   }
 
@@ -107,6 +107,7 @@ export class FragmentBuffer {
       });
       yield;
     }
+    yield* this.device.copyRetained();
     job.set(layout.JOB_PLACEMENTS, address);
     job.set(layout.JOB_PLACEMENT_COUNT, drawn.length);
     job.set(layout.JOB_CHUNK_COUNT, chunks);
@@ -116,8 +117,8 @@ export class FragmentBuffer {
   private store(mesh: Mesh): void {
     const { device } = this;
     this.meshes.set(mesh, {
-      positions: device.retain(mesh.positions),
-      indices: device.retain(mesh.indices),
+      positions: device.retainLater(mesh.positions),
+      indices: device.retainLater(mesh.indices),
       chunks: device.heap.allocate(chunkCount(mesh) * layout.CHUNK_BYTES),
     });
   }

@@ -137,8 +137,8 @@ function drawWords<Word>(unit: Unit, mesh: Mesh): void {
 }
 
 /** Writes a u32 for each pixel, row after row, and up to three more. `plane` counts the arguments of `setPlanes` from 0. */
-export function read(unit: Unit, plane: i32, out: usize): void {
-  for (let y = 0; y < unit.height; y++, out += unit.width * 4) {
+export function read(unit: Unit, plane: i32, top: i32, rows: i32, out: usize): void {
+  for (let y = top; y < top + rows; y++, out += unit.width * 4) {
     for (let x = 0; x < unit.width; x += STAMP) {
       const pixel = unit.pixelAt(x, y);
       let values: v128;

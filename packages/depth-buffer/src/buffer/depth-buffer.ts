@@ -1,5 +1,5 @@
 import { ZbError } from '@zb/geometry';
-import { checkChoice, checkObject } from '@zb/geometry/internal';
+import { checkChoice, checkObject, checkRows } from '@zb/geometry/internal';
 import { checkMask, type Mask } from '@zb/stencil';
 import { fromStored } from '../format';
 import { ReferenceUnit } from '../reference/unit';
@@ -92,10 +92,11 @@ export class DepthBuffer {
     return new Uint8Array(this.idleUnit.read('stencil'));
   }
 
-  /** RGBA, ready for `new ImageData(data, width, height)`. */
-  readColor(): Uint8ClampedArray<ArrayBuffer> {
+  /** RGBA, ready for `new ImageData(data, width, height)`. It may be of only some rows. */
+  readColor(top = 0, rows = this.height - top): Uint8ClampedArray<ArrayBuffer> {
     needColor(this.planes);
-    return new Uint8ClampedArray(this.idleUnit.read('color').buffer);
+    checkRows(this, top, rows);
+    return new Uint8ClampedArray(this.idleUnit.read('color', top, rows).buffer);
   }
 
   /** How many fragments have passed at each pixel. */

@@ -11,5 +11,5 @@ export interface Unit {
   /** Also zeroes the overdraw. */
   resetCounters(): void;
   /** A copy, row after row. */
-  read(plane: PlaneName): Uint32Array<ArrayBuffer>;
+  read(plane: PlaneName, top?: number, rows?: number): Uint32Array<ArrayBuffer>;
 }

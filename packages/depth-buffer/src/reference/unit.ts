@@ -98,11 +98,11 @@ export class ReferenceUnit implements Unit {
     this.overdraw?.fill(0);
   }
 
-  read(plane: PlaneName): Uint32Array<ArrayBuffer> {
+  read(plane: PlaneName, top = 0, rows = this.planes.height): Uint32Array<ArrayBuffer> {
     const { width } = this.planes;
-    if (plane !== 'stencil') return new Uint32Array(this[plane] ?? []);
-    return new Uint32Array(this.words.length).map((_, pixel) =>
-      this.stencilAt(pixel % width, Math.floor(pixel / width)),
+    if (plane !== 'stencil') return new Uint32Array(this[plane]?.subarray(top * width, (top + rows) * width) ?? []);
+    return new Uint32Array(rows * width).map((_, pixel) =>
+      this.stencilAt(pixel % width, top + Math.floor(pixel / width)),
     );
   }
 

@@ -82,7 +82,8 @@ export class TiledZBuffer {
   }
 
   free(): void {
-    for (const each of [this.picture, this.samples, this.arena]) each.free();
+    for (const each of [this.picture, this.samples]) each.free();
+    this.device.freeAll(this.arena);
   }
 
   private async draw(

@@ -48,7 +48,7 @@ interface BufferKernel {
     triangles: number,
     vertices: number,
   ): void;
-  read(unit: number, plane: number, out: number): void;
+  read(unit: number, plane: number, top: number, rows: number, out: number): void;
   tested(unit: number): number;
   passed(unit: number): number;
   resetCounters(unit: number): void;
@@ -151,12 +151,12 @@ export class TunedUnit implements Unit {
     if (color !== undefined) this.shaded += kernel.passed(address) - passedBefore;
   }
 
-  read(plane: PlaneName): Uint32Array<ArrayBuffer> {
+  read(plane: PlaneName, top = 0, rows = this.planes.height): Uint32Array<ArrayBuffer> {
     const { heap } = this;
-    const pixels = this.planes.width * this.planes.height;
+    const pixels = this.planes.width * rows;
     this.command.free();
     const out = this.command.reserve((pixels + STRIP) * 4);
-    this.kernel.read(this.address, PLANES.indexOf(plane), out);
+    this.kernel.read(this.address, PLANES.indexOf(plane), top, rows, out);
     return new Uint32Array(heap.buffer, out, pixels).slice();
   }
 

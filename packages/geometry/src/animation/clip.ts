@@ -1,14 +1,14 @@
 import { normalize } from '@zb/math';
-import { centreOf, fitCamera, isParallel, withSceneDefaults } from '../camera/fit';
+import { centreOf, fitCameraInSteps, isParallel, withSceneDefaults } from '../camera/fit';
 import type { CameraOptions } from '../camera/options';
 import type { Camera } from '../camera/view';
 import { checkObject, ZbError } from '../error';
-import { extentsAlong } from '../scene/extent';
-import { hiddenInstances, withoutHidden, type PartOptions } from '../scene/parts';
+import { extentsAlong, measured } from '../scene/extent';
+import { hiddenInSteps, type PartOptions, withoutHidden } from '../scene/parts';
 import type { Scene } from '../scene/scene';
-import { runSteps } from '../steps';
+import { runSteps, runStepsSync, type Steps } from '../steps';
 import { findAnimation, type AnimationChoice } from './find';
-import { isRigid, poseInSteps } from './pose';
+import { isRigidInSteps, poseInSteps } from './pose';
 import { sweep } from './sweep';
 
 const MAX_FRAMES = 100_000;
@@ -53,24 +53,37 @@ function clipTimes(scene: Scene, { animation, fps = 25 }: ClipOptions): number[]
 
 export async function createClip(scene: Scene, options: ClipOptions = {}): Promise<Clip> {
   checkObject('The options', options);
+  return runSteps(clipOf(scene, options), options.signal);
+}
+
+function* clipOf(scene: Scene, options: ClipOptions): Steps<Clip> {
   const { animation, signal } = options;
   const times = clipTimes(scene, options);
-  const shown = withoutHidden(scene, hiddenInstances(scene, options));
-  const steps = sweep(shown, (time) => poseInSteps(shown, { animation, time }), times);
-  const swept = await runSteps(steps, signal);
-  const centre = centreOf(swept);
+  const shown = withoutHidden(scene, yield* hiddenInSteps(scene, options));
+  const swept = yield* sweep(shown, (time) => poseInSteps(shown, { animation, time }), times);
+  const whole = measured(swept);
+  const fit = yield* clipFitter(whole);
   return {
     times,
-    isRigid: isRigid(scene, animation),
+    isRigid: yield* isRigidInSteps(scene, animation),
     swept,
-    ground: extentsAlong(swept, [normalize(scene.up ?? [0, 1, 0])])[0].min,
+    ground: (yield* extentsAlong(whole, [normalize(scene.up ?? [0, 1, 0])]))[0].min,
     pose: (frame) => runSteps(poseInSteps(scene, { animation, time: times[frame % times.length] }), signal),
-    fitCamera(pose, aspect, camera = {}) {
-      const wanted = withSceneDefaults(pose, camera);
-      // An eye may stand among the poses, where only the one that is drawn can tell how near the near plane must be.
-      const fitsPose = wanted.eye && !(isParallel(wanted) && wanted.orthoHeight === undefined);
-      if (!fitsPose) return fitCamera({ ...swept, camera: pose.camera }, aspect, camera);
-      return fitCamera(pose, aspect, { ...camera, target: wanted.target ?? centre });
-    },
+    fitCamera: (pose, aspect, camera = {}) => runStepsSync(fit(pose, aspect, camera)),
+  };
+}
+
+/** Gives `Clip.fitCamera` in steps. */
+export function* clipFitter(
+  swept: Scene,
+): Steps<(pose: Scene, aspect: number, camera: CameraOptions) => Steps<Camera>> {
+  const whole = measured(swept);
+  const centre = yield* centreOf(whole);
+  return (pose, aspect, camera) => {
+    const wanted = withSceneDefaults(pose, camera);
+    // An eye may stand among the poses, where only the one that is drawn can tell how near the near plane must be.
+    const fitsPose = wanted.eye && !(isParallel(wanted) && wanted.orthoHeight === undefined);
+    if (!fitsPose) return fitCameraInSteps({ ...whole, camera: pose.camera }, aspect, camera);
+    return fitCameraInSteps(pose, aspect, { ...camera, target: wanted.target ?? centre });
   };
 }

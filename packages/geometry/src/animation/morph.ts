@@ -1,4 +1,4 @@
-import { inPieces, type Steps } from '../steps';
+import { copyInto, fillInSteps, inPieces, type Steps } from '../steps';
 import type { Deformer, MorphTarget, Vertices } from './rig';
 
 type Picker = (target: MorphTarget) => Float32Array | undefined;
@@ -12,11 +12,11 @@ export function* morph(deformer: Deformer, weights: readonly number[] = []): Ste
     for (const [index, target] of targets.entries()) {
       const [weight, offsets] = [weights[index], pick(target)];
       if (!weight || !offsets) continue;
-      if (values === base) values = base.slice();
+      if (values === base) values = yield* copyInto(new Float32Array(base.length), base);
       yield* inPieces(count, (start, end) => addOffsets(values, offsets, weight, count, start, end));
       yield;
     }
-    return isColor && values !== base ? values.map((value) => Math.min(Math.max(value, 0), 1)) : values;
+    return isColor && values !== base ? yield* fillInSteps(values, (i) => Math.min(Math.max(values[i], 0), 1)) : values;
   }
   const sets = [];
   for (const [set, base] of uvs?.entries() ?? []) sets.push(yield* blended(base, (target) => target.uvs?.[set]));

@@ -43,9 +43,13 @@ export function restPose(scene: Scene, rig: Rig): Steps<Scene> {
 
 /** Whether the animation changes nothing that is drawn but transforms, so that one renderer serves every pose. */
 export function isRigid(scene: Scene, animation?: AnimationChoice): boolean {
+  return runStepsSync(isRigidInSteps(scene, animation));
+}
+
+export function* isRigidInSteps(scene: Scene, animation?: AnimationChoice): Steps<boolean> {
   const { tracks } = findAnimation(scene, animation);
   const rig = scene.rig as Rig;
-  const { moves, deforms } = runStepsSync(effectsOf(rig, tracks));
+  const { moves, deforms } = yield* effectsOf(rig, tracks);
   return !rig.lights?.some(moves) && !scene.instances.some(({ binding }) => binding && deforms(binding));
 }
 

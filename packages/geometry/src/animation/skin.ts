@@ -1,7 +1,7 @@
 // Linear blend skinning.
 
 import { multiply, scale, translation, type Mat4, type Vec3 } from '@zb/math';
-import { inPieces, type Steps } from '../steps';
+import { copyInto, eachInSteps, inPieces, type Steps } from '../steps';
 import type { Influences, Skin, Vertices } from './rig';
 
 export interface SkinnedVertices {
@@ -23,22 +23,23 @@ export function* skinVertices(
   const first = worlds[joints[0]];
   const origin: Vec3 = [first[12], first[13], first[14]];
   const palette = new Float64Array(16 * joints.length);
-  joints.forEach((joint, i) => {
+  yield* eachInSteps(joints, (joint, i) => {
     palette.set(inverseBindMatrices ? multiply(worlds[joint], inverseBindMatrices[i]) : worlds[joint], 16 * i);
     for (let k = 0; k < 3; k++) palette[16 * i + 12 + k] -= origin[k];
   });
 
+  const copy = (values: Float32Array): Steps<Float32Array> => copyInto(new Float32Array(values.length), values);
   const vertices = {
     ...bound,
-    positions: bound.positions.slice(),
-    normals: bound.normals?.slice(),
-    tangents: bound.tangents?.slice(),
+    positions: yield* copy(bound.positions),
+    normals: bound.normals && (yield* copy(bound.normals)),
+    tangents: bound.tangents && (yield* copy(bound.tangents)),
   };
   const count = bound.positions.length / 3;
   let mirrored = 0;
   yield* inPieces(count, (start, end) => (mirrored += skinRange(vertices, sets, palette, start, end)));
   if (2 * mirrored <= count) return { vertices, transform: translation(origin) };
-  mirrorInX(vertices);
+  yield* inPieces(count, (start, end) => mirrorInX(vertices, start, end));
   return { vertices, transform: scale(translation(origin), [-1, 1, 1]) };
 }
 
@@ -119,8 +120,8 @@ function resize(values: Float32Array, at: number, length: number): void {
   for (let k = at; k < at + 3; k++) values[k] = size > 0 && size < Infinity ? (values[k] * length) / size : 0;
 }
 
-function mirrorInX({ positions, normals, tangents }: Vertices): void {
-  for (let vertex = 0; vertex < positions.length / 3; vertex++) {
+function mirrorInX({ positions, normals, tangents }: Vertices, start: number, end: number): void {
+  for (let vertex = start; vertex < end; vertex++) {
     positions[3 * vertex] *= -1;
     if (normals) normals[3 * vertex] *= -1;
     if (!tangents) continue;

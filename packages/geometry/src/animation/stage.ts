@@ -18,20 +18,20 @@ export class Stage<Renderer extends { dispose(): void }> {
   constructor(
     private readonly scene: Scene,
     private readonly clip: Clip | undefined,
-    private readonly create: (scene: Scene) => Renderer,
+    private readonly create: (scene: Scene) => Renderer | Promise<Renderer>,
   ) {}
 
   async at(frame: number): Promise<Staged<Renderer>> {
     const { scene, clip } = this;
-    if (!clip) return { pose: scene, renderer: (this.current ??= this.create(scene)) };
+    if (!clip) return { pose: scene, renderer: (this.current ??= await this.create(scene)) };
     const pose = await clip.pose(frame);
     if (clip.isRigid) {
       const transforms = pose.instances.map(({ transform }) => transform);
-      return { pose, renderer: (this.current ??= this.create(pose)), transforms };
+      return { pose, renderer: (this.current ??= await this.create(pose)), transforms };
     }
     this.previous?.dispose();
     this.previous = this.current;
-    return { pose, renderer: (this.current = this.create(pose)) };
+    return { pose, renderer: (this.current = await this.create(pose)) };
   }
 
   dispose(): void {

@@ -16,11 +16,8 @@ export function* sweep(scene: Scene, poseAt: (time: number) => Steps<Scene>, tim
   function* visitAll(visit: Visit): Steps {
     for (const time of times) {
       const posed = yield* poseAt(time);
-      for (const [i, instance] of posed.instances.entries()) {
-        if (instance === scene.instances[i]) continue;
-        forEachVertex({ ...posed, instances: [instance] }, visit);
-        yield;
-      }
+      const moved = posed.instances.filter((instance, i) => instance !== scene.instances[i]);
+      yield* forEachVertex({ ...posed, instances: moved }, visit);
     }
   }
 

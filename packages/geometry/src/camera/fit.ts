@@ -20,8 +20,9 @@ import {
   type Vec3,
 } from '@zb/math';
 import { ZbError } from '../error';
-import { measured, sceneBounds } from '../scene/extent';
+import { boundsInSteps, measured } from '../scene/extent';
 import { faceCount, type Scene } from '../scene/scene';
+import { runStepsSync, type Steps } from '../steps';
 import { fitClipPlanes } from './clip-planes';
 import { facesAwayFrom } from './facing';
 import { fillOf, frameParallel, framePerspective, parallelHeight, type HalfSize, type SightAxes } from './framing';
@@ -38,6 +39,10 @@ const RECEDING: Partial<Record<Projection, number>> = { cavalier: 1, cabinet: 0.
 
 /** Completes `options` into a camera for a picture of the given width-to-height ratio. */
 export function fitCamera(scene: Scene, aspect: number, options: CameraOptions = {}): Camera {
+  return runStepsSync(fitCameraInSteps(scene, aspect, options));
+}
+
+export function* fitCameraInSteps(scene: Scene, aspect: number, options: CameraOptions): Steps<Camera> {
   const wanted = withSceneDefaults(scene, options);
   checkCameraOptions(wanted);
   if (!(aspect > 0 && aspect < Infinity))
@@ -50,7 +55,7 @@ export function fitCamera(scene: Scene, aspect: number, options: CameraOptions =
   const { eye, up = [0, 1, 0], azimuth, elevation } = wanted;
   const receding = (wanted.projection && RECEDING[wanted.projection]) ?? 0;
   const named = NAMED_VIEWS[wanted.view ?? (receding ? 'front' : 'three-point')];
-  const target = wanted.target ?? (eye && centreOf(scene));
+  const target = wanted.target ?? (eye && (yield* centreOf(scene)));
   let rotation =
     eye && target
       ? towards(eye, target, up)
@@ -59,12 +64,12 @@ export function fitCamera(scene: Scene, aspect: number, options: CameraOptions =
     !eye &&
     !wanted.view &&
     (azimuth ?? elevation) === undefined &&
-    facesAwayFrom(scene, [rotation[2], rotation[6], rotation[10]])
+    (yield* facesAwayFrom(scene, [rotation[2], rotation[6], rotation[10]]))
   ) {
     rotation = multiply(scaling([-1, 1, -1]), rotation);
   }
 
-  return isParallel(wanted)
+  return yield* isParallel(wanted)
     ? fitParallel(scene, aspect, rotation, receding, { ...wanted, target })
     : fitPerspective(scene, aspect, rotation, named.slant ?? [0, 0], wanted);
 }
@@ -81,8 +86,8 @@ export function withSceneDefaults(scene: Scene, options: CameraOptions): CameraO
   return { up: scene.up, ...(placesCamera(options) ? {} : scene.camera), ...frame, ...given };
 }
 
-export function centreOf(scene: Scene): Vec3 {
-  const bounds = sceneBounds(scene);
+export function* centreOf(scene: Scene): Steps<Vec3> {
+  const bounds = yield* boundsInSteps(scene);
   return bounds ? scaleVector(add(bounds.min, bounds.max), 0.5) : [0, 0, 0];
 }
 
@@ -97,12 +102,18 @@ function towards(eye: Vec3, target: Vec3, up: Vec3): Mat4 {
   return lookAt([0, 0, 0], sight, up);
 }
 
-function fitPerspective(scene: Scene, aspect: number, rotation: Mat4, slant: Slant, options: CameraOptions): Camera {
+function* fitPerspective(
+  scene: Scene,
+  aspect: number,
+  rotation: Mat4,
+  slant: Slant,
+  options: CameraOptions,
+): Steps<Camera> {
   const fov = options.fov ?? (options.eye ? PLACED_FOV : FRAMING_FOV);
   const height = Math.tan(radians(fov) / 2) * heightening(aspect, options);
   const half: HalfSize = [height * aspect, height];
   const eye =
-    options.eye ?? toWorld(rotation, slant, framePerspective(scene, sightAxes(rotation, slant), half, options));
+    options.eye ?? toWorld(rotation, slant, yield* framePerspective(scene, sightAxes(rotation, slant), half, options));
   const view = translate(rotation, scaleVector(eye, -1));
   const project = ({ near, far }: DepthRange): Mat4 =>
     frustum({
@@ -113,25 +124,34 @@ function fitPerspective(scene: Scene, aspect: number, rotation: Mat4, slant: Sla
       near,
       far,
     });
-  return { view, projection: project(fitClipPlanes(scene, view, project({ near: 1, far: 2 }), options)) };
+  return { view, projection: project(yield* fitClipPlanes(scene, view, project({ near: 1, far: 2 }), options)) };
 }
 
-function fitParallel(scene: Scene, aspect: number, rotation: Mat4, receding: number, options: CameraOptions): Camera {
+function* fitParallel(
+  scene: Scene,
+  aspect: number,
+  rotation: Mat4,
+  receding: number,
+  options: CameraOptions,
+): Steps<Camera> {
   // Lines recede up and to the right when the line of sight runs down and to the left.
   const slant: Slant = [-receding * Math.SQRT1_2, -receding * Math.SQRT1_2];
   const axes = sightAxes(rotation, slant);
-  const eye = options.eye ?? toWorld(rotation, slant, frameParallel(scene, axes, options.target));
+  const eye = options.eye ?? toWorld(rotation, slant, yield* frameParallel(scene, axes, options.target));
   const view = translate(rotation, scaleVector(eye, -1));
 
   // A placed eye looks straight at its target, so the slanted line of sight is hinged there.
   const hinge = options.eye && options.target ? options.target : eye;
   const given = options.orthoHeight && options.orthoHeight * heightening(aspect, options);
-  const top = (given ?? parallelHeight(scene, axes, hinge, aspect, fillOf(options))) / 2;
+  const top = (given ?? (yield* parallelHeight(scene, axes, hinge, aspect, fillOf(options)))) / 2;
   const sides = { left: -top * aspect, right: top * aspect, bottom: -top, top };
   const picturePlane = dot(axes[2], subtract(hinge, eye));
   return {
     view,
-    projection: oblique({ ...sides, ...fitClipPlanes(scene, view, undefined, options), picturePlane }, receding),
+    projection: oblique(
+      { ...sides, ...(yield* fitClipPlanes(scene, view, undefined, options)), picturePlane },
+      receding,
+    ),
   };
 }
 

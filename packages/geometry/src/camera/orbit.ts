@@ -16,9 +16,10 @@ import {
   type Vec3,
 } from '@zb/math';
 import { ZbError } from '../error';
-import { forEachVertex } from '../scene/extent';
+import { forEachVertex, measured } from '../scene/extent';
 import type { Scene } from '../scene/scene';
-import { centreOf, fitCamera, FRAMING_FOV, isParallel } from './fit';
+import { runStepsSync, type Steps } from '../steps';
+import { centreOf, fitCameraInSteps, FRAMING_FOV, isParallel } from './fit';
 import { fillOf } from './framing';
 import { NAMED_VIEWS } from './named-views';
 import type { CameraOptions } from './options';
@@ -29,7 +30,7 @@ const MAX_VIEWS = 100_000;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** How far the scene can reach from the target along a vector, in multiples of its length, however the camera turns. */
-type Reach = (along: Vec3) => number;
+type Reach = (along: Vec3) => Steps<number>;
 
 type Orbiting = CameraOptions & Readonly<Record<'eye' | 'target', Vec3>>;
 
@@ -50,9 +51,19 @@ export function turntableCameras(
   scene: Scene,
   aspect: number,
   count: number,
-  { elevation, ...options }: TurntableOptions = {},
+  options: TurntableOptions = {},
 ): CameraOptions[] {
-  const { target, up, start } = orbitOf(scene, aspect, count, options);
+  return runStepsSync(turntableInSteps(scene, aspect, count, options));
+}
+
+export function* turntableInSteps(
+  scene: Scene,
+  aspect: number,
+  count: number,
+  { elevation, ...options }: TurntableOptions,
+): Steps<CameraOptions[]> {
+  scene = measured(scene);
+  const { target, up, start } = yield* orbitOf(scene, aspect, count, options);
   if (elevation !== undefined && !(Math.abs(elevation) < 90)) {
     throw new ZbError('invalid-option', `The elevation must be between -90 and 90 degrees, not ${elevation}.`);
   }
@@ -78,7 +89,7 @@ export function turntableCameras(
   const directions = Array.from({ length: count }, (_, i) =>
     transformDirection(rotation(up, (2 * Math.PI * i) / count), first),
   );
-  return frameAll(directions, reach, aspect, { ...options, target, up });
+  return yield* frameAll(directions, reach, aspect, { ...options, target, up });
 }
 
 /** A Fibonacci spiral from above to below, on which each camera has an equal share of the sphere. */
@@ -88,7 +99,7 @@ export function sphereCameras(
   count: number,
   options: CameraOptions = {},
 ): CameraOptions[] {
-  return surround(scene, aspect, count, options, (i) => [i * GOLDEN_ANGLE, 1 - (2 * i + 1) / count]);
+  return runStepsSync(surround(scene, aspect, count, options, (i) => [i * GOLDEN_ANGLE, 1 - (2 * i + 1) / count]));
 }
 
 /** Evenly spread over a band of the sphere. A seed's first cameras are the same, however many follow. */
@@ -109,10 +120,12 @@ export function randomCameras(
   const draw = (view: number, what: RandomStream, [min, max]: readonly number[]): number =>
     min + (max - min) * randomAt(seed, view, what);
   const heights = elevations.map((degrees) => Math.sin(radians(degrees)));
-  const cameras = surround(scene, aspect, count, options, (i) => [
-    draw(i, 'azimuth', [0, 2 * Math.PI]),
-    draw(i, 'elevation', heights),
-  ]);
+  const cameras = runStepsSync(
+    surround(scene, aspect, count, options, (i) => [
+      draw(i, 'azimuth', [0, 2 * Math.PI]),
+      draw(i, 'elevation', heights),
+    ]),
+  );
   return cameras.map((camera, i) => {
     const back = subtract(camera.eye, camera.target);
     const distance = draw(i, 'distance', distanceRange ?? [length(back), 1.5 * length(back)]);
@@ -125,67 +138,71 @@ function isRange(range: readonly number[]): boolean {
 }
 
 /** Cameras that hold the scene's bounding sphere. `place` gives each one's azimuth, and the sine of its elevation. */
-function surround(
+function* surround(
   scene: Scene,
   aspect: number,
   count: number,
   options: CameraOptions,
   place: (index: number) => [azimuth: number, height: number],
-): Orbiting[] {
-  const { target, up } = orbitOf(scene, aspect, count, options);
-  const radius = Math.sqrt(farthest(scene, target, (x, y, z) => x * x + y * y + z * z));
+): Steps<Orbiting[]> {
+  const { target, up } = yield* orbitOf(scene, aspect, count, options);
+  const radius = Math.sqrt(yield* farthest(scene, target, (x, y, z) => x * x + y * y + z * z));
   const upright = quatToMatrix(quatBetween([0, 1, 0], up));
   const directions = Array.from({ length: count }, (_, i) => {
     const [azimuth, height] = place(i);
     const ring = Math.sqrt(1 - height * height);
     return transformDirection(upright, [ring * Math.sin(azimuth), height, ring * Math.cos(azimuth)]);
   });
-  return frameAll(directions, (along) => radius * length(along), aspect, { ...options, target, up });
+  const reach: Reach = function* (along) {
+    yield;
+    return radius * length(along);
+  };
+  return yield* frameAll(directions, reach, aspect, { ...options, target, up });
 }
 
 /** `start` points from the target to the first eye. */
-function orbitOf(
+function* orbitOf(
   scene: Scene,
   aspect: number,
   count: number,
   options: CameraOptions,
-): Record<'target' | 'up' | 'start', Vec3> {
+): Steps<Record<'target' | 'up' | 'start', Vec3>> {
   if (!(Number.isInteger(count) && count > 0 && count <= MAX_VIEWS)) {
     throw new ZbError('invalid-option', `The number of views must be from 1 to ${MAX_VIEWS}, not ${count}.`);
   }
   const { view: name, projection } = options;
   // Planes that are given spare the work of fitting them.
-  const { view } = fitCamera({ ...scene, camera: undefined }, aspect, { ...options, near: 1, far: 2 });
+  const { view } = yield* fitCameraInSteps({ ...scene, camera: undefined }, aspect, { ...options, near: 1, far: 2 });
   const slanted = name && NAMED_VIEWS[name].slant ? name : ['cavalier', 'cabinet'].find((it) => it === projection);
   if (slanted) throw new ZbError('invalid-option', `Cameras that go round a model cannot have the ${slanted} view.`);
   return {
-    target: options.target ?? centreOf(scene),
+    target: options.target ?? (yield* centreOf(scene)),
     up: normalize(options.up ?? scene.up ?? [0, 1, 0]),
     start: [view[2], view[6], view[10]],
   };
 }
 
-function farthest(scene: Scene, from: Vec3, measure: (x: number, y: number, z: number) => number): number {
+function* farthest(scene: Scene, from: Vec3, measure: (x: number, y: number, z: number) => number): Steps<number> {
   let most = -Infinity;
-  forEachVertex(scene, (x, y, z) => {
+  yield* forEachVertex(scene, (x, y, z) => {
     most = Math.max(most, measure(x - from[0], y - from[1], z - from[2]));
   });
   return most;
 }
 
-function frameAll(
+function* frameAll(
   directions: readonly Vec3[],
   reach: Reach,
   aspect: number,
   options: CameraOptions & { target: Vec3; up: Vec3 },
-): Orbiting[] {
+): Steps<Orbiting[]> {
   const { eye, target, up, near, far } = options;
   const back = directions[0];
   const m = lookAt(back, [0, 0, 0], up);
   // Outwards through the frame's right, top and bottom, for a frame of unit half-height. The left mirrors the right.
   const sides: Vec3[] = [scaleVector([m[0], m[4], m[8]], 1 / aspect), [m[1], m[5], m[9]], [-m[1], -m[5], -m[9]]];
-  const half = Math.max(...sides.map(reach)) / fillOf(options) || 1;
-  const [front, behind] = [reach(back), reach(scaleVector(back, -1))];
+  const half = (yield* greatest(sides, reach)) / fillOf(options) || 1;
+  const [front, behind] = [yield* reach(back), yield* reach(scaleVector(back, -1))];
 
   let lens: CameraOptions;
   let distance: number;
@@ -196,8 +213,21 @@ function frameAll(
     lens = { projection: 'perspective', fov: options.fov ?? (eye ? undefined : FRAMING_FOV) };
     const slope = fillOf(options) * Math.tan(radians(lens.fov ?? FRAMING_FOV) / 2);
     const clear = front + 0.05 * (front + behind);
-    distance = Math.max(clear, ...sides.map((side) => reach(add(scaleVector(side, 1 / slope), back)))) || 1;
+    distance =
+      Math.max(
+        clear,
+        yield* greatest(
+          sides.map((side) => add(scaleVector(side, 1 / slope), back)),
+          reach,
+        ),
+      ) || 1;
   }
   if (eye) distance = length(subtract(eye, target));
   return directions.map((to) => ({ ...lens, eye: add(target, scaleVector(to, distance)), target, up, near, far }));
+}
+
+function* greatest(vectors: readonly Vec3[], reach: Reach): Steps<number> {
+  let most = -Infinity;
+  for (const along of vectors) most = Math.max(most, yield* reach(along));
+  return most;
 }

@@ -1,6 +1,7 @@
 import { frustum, pinhole, type DepthRange, type Intrinsics, type Mat4, type Rectangle } from '@zb/math';
 import { ZbError } from '../error';
 import type { Scene } from '../scene/scene';
+import { runStepsSync } from '../steps';
 import { fitClipPlanes } from './clip-planes';
 import type { Distortion } from './distortion';
 import { checkCameraOptions } from './options';
@@ -24,7 +25,7 @@ export function fitPinhole(scene: Scene, camera: PinholeCamera, { near, far }: P
     const sensor = new Sensor({ camera: { view, projection: sight, distortion }, width, height });
     sight = frustum({ ...rayBounds(sensor, 0, 0, width, height), ...anyPlanes });
   }
-  const planes = fitClipPlanes(scene, view, sight, { near, far });
+  const planes = runStepsSync(fitClipPlanes(scene, view, sight, { near, far }));
   return { view, projection: pinhole({ ...camera, ...planes }), ...(distortion && { distortion }) };
 }
 

@@ -4,8 +4,12 @@ import { checkChoice, ZbError } from '../error';
 import { SAMPLE_COUNTS, SAMPLE_PLACES, type SamplePlace } from '../screen/samples';
 import type { SampleOptions, Samples, Solver } from './method';
 
-export function checkBand({ height }: View, { count, top, rows }: SampleOptions): void {
+export function checkBand(view: View, { count, top, rows }: SampleOptions): void {
   checkChoice('sample count', JSON.stringify(count), SAMPLE_COUNTS.map(String));
+  checkRows(view, top, rows);
+}
+
+export function checkRows({ height }: Pick<View, 'height'>, top: number, rows: number): void {
   if (!(Number.isInteger(top) && Number.isInteger(rows) && top >= 0 && rows > 0 && top + rows <= height)) {
     throw new ZbError('invalid-option', `${rows} rows from row ${top} do not lie within a view of ${height}.`);
   }

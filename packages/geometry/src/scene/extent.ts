@@ -1,4 +1,5 @@
 import type { Mat4, Vec3 } from '@zb/math';
+import { eachInPieces, runStepsSync, type Steps } from '../steps';
 import type { Mesh, Scene } from './scene';
 import { VertexBlocks, type Interval } from './vertex-blocks';
 
@@ -9,6 +10,8 @@ export interface Bounds {
 
 export type { Interval };
 
+const INSTANCES_IN_A_STEP = 2 ** 15;
+
 interface MeasuredScene extends Scene {
   readonly vertexBlocks?: Map<Mesh, VertexBlocks>;
 }
@@ -18,27 +21,43 @@ export function measured(scene: MeasuredScene): Scene {
   return scene.vertexBlocks ? scene : ({ ...scene, vertexBlocks: new Map() } as MeasuredScene);
 }
 
-/** Returns a function that gives the blocks of a mesh. */
-function blocksIn(scene: MeasuredScene, trianglesOnly: boolean): (mesh: Mesh) => VertexBlocks {
+/** Those of each instance's mesh. */
+function* blocksIn(scene: MeasuredScene, trianglesOnly: boolean): Steps<VertexBlocks[]> {
   const known = (!trianglesOnly && scene.vertexBlocks) || new Map<Mesh, VertexBlocks>();
-  return (mesh) => {
-    let blocks = known.get(mesh);
-    if (!blocks) known.set(mesh, (blocks = new VertexBlocks(mesh, trianglesOnly)));
-    return blocks;
-  };
+  const all = new Array<VertexBlocks>(scene.instances.length);
+  for (let next = 0; (next = lookUp(scene, known, all, next)) < all.length;) {
+    const { mesh } = scene.instances[next];
+    if (!known.has(mesh)) known.set(mesh, yield* VertexBlocks.of(mesh, trianglesOnly));
+    yield;
+  }
+  return all;
+}
+
+/** Fills in some of `all`, and gives the index at which it stopped. */
+function lookUp({ instances }: Scene, known: Map<Mesh, VertexBlocks>, all: VertexBlocks[], start: number): number {
+  const end = Math.min(start + INSTANCES_IN_A_STEP, all.length);
+  for (let i = start; i < end; i++) {
+    const blocks = i > 0 && instances[i].mesh === instances[i - 1].mesh ? all[i - 1] : known.get(instances[i].mesh);
+    if (!blocks) return i;
+    all[i] = blocks;
+  }
+  return end;
 }
 
 /** The least and greatest dot product of each direction with the vertices that are drawn, in world space. */
-export function extentsAlong(scene: Scene, directions: readonly Vec3[], trianglesOnly = false): Interval[] {
-  const blocksOf = blocksIn(scene, trianglesOnly);
+export function* extentsAlong(scene: Scene, directions: readonly Vec3[], trianglesOnly = false): Steps<Interval[]> {
   const extents = directions.map(() => ({ min: Infinity, max: -Infinity }));
-  for (const { mesh, transform: m } of scene.instances) {
-    const blocks = blocksOf(mesh);
-    for (let i = 0; i < directions.length; i++) {
-      const way = directions[i];
-      blocks.widen(extents[i], along(m, 0, way), along(m, 4, way), along(m, 8, way), along(m, 12, way));
-    }
-  }
+  yield* eachInPieces(
+    yield* blocksIn(scene, trianglesOnly),
+    (blocks) => blocks.count,
+    (blocks, start, end, instance) => {
+      const m = scene.instances[instance].transform;
+      for (let i = 0; i < directions.length; i++) {
+        const way = directions[i];
+        blocks.widen(extents[i], start, end, along(m, 0, way), along(m, 4, way), along(m, 8, way), along(m, 12, way));
+      }
+    },
+  );
   return extents;
 }
 
@@ -47,21 +66,24 @@ function along(m: Mat4, column: number, direction: Vec3): number {
 }
 
 /** Visits the vertices that are drawn, in world space. */
-export function forEachVertex(scene: Scene, visit: (x: number, y: number, z: number) => void): void {
-  const blocksOf = blocksIn(scene, false);
-  for (const { mesh, transform: m } of scene.instances) {
-    const corners = blocksOf(mesh).positions;
-    for (let i = 0; i < corners.length; i += 3) {
-      const x = corners[i];
-      const y = corners[i + 1];
-      const z = corners[i + 2];
-      visit(
-        m[0] * x + m[4] * y + m[8] * z + m[12],
-        m[1] * x + m[5] * y + m[9] * z + m[13],
-        m[2] * x + m[6] * y + m[10] * z + m[14],
-      );
-    }
-  }
+export function* forEachVertex(scene: Scene, visit: (x: number, y: number, z: number) => void): Steps {
+  yield* eachInPieces(
+    yield* blocksIn(scene, false),
+    ({ positions }) => positions.length / 3,
+    ({ positions: corners }, start, end, instance) => {
+      const m = scene.instances[instance].transform;
+      for (let i = 3 * start; i < 3 * end; i += 3) {
+        const x = corners[i];
+        const y = corners[i + 1];
+        const z = corners[i + 2];
+        visit(
+          m[0] * x + m[4] * y + m[8] * z + m[12],
+          m[1] * x + m[5] * y + m[9] * z + m[13],
+          m[2] * x + m[6] * y + m[10] * z + m[14],
+        );
+      }
+    },
+  );
 }
 
 const AXES: readonly Vec3[] = [
@@ -72,6 +94,10 @@ const AXES: readonly Vec3[] = [
 
 /** The world-space box around the scene's triangles, lines and points; null when it has none. */
 export function sceneBounds(scene: Scene, { trianglesOnly = false } = {}): Bounds | null {
-  const [x, y, z] = extentsAlong(scene, AXES, trianglesOnly);
+  return runStepsSync(boundsInSteps(scene, trianglesOnly));
+}
+
+export function* boundsInSteps(scene: Scene, trianglesOnly = false): Steps<Bounds | null> {
+  const [x, y, z] = yield* extentsAlong(scene, AXES, trianglesOnly);
   return x.min > x.max ? null : { min: [x.min, y.min, z.min], max: [x.max, y.max, z.max] };
 }

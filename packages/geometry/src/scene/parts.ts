@@ -1,4 +1,5 @@
 import { ZbError } from '../error';
+import { eachInSteps, fillInSteps, runStepsSync, type Steps } from '../steps';
 import type { Scene } from './scene';
 
 const NAMES_IN_A_MESSAGE = 8;
@@ -14,27 +15,39 @@ export interface PartOptions {
 /** A byte for each instance, as in `View.hidden`; undefined if all are shown. `warn` hears of names that match nothing. */
 export function hiddenInstances(
   scene: Scene,
-  { hide, only }: PartOptions,
+  options: PartOptions,
   warn?: (message: string) => void,
 ): Uint8Array | undefined {
+  return runStepsSync(hiddenInSteps(scene, options, warn));
+}
+
+export function* hiddenInSteps(
+  scene: Scene,
+  { hide, only }: PartOptions,
+  warn?: (message: string) => void,
+): Steps<Uint8Array | undefined> {
   const [toHide, toKeep] = [listOf('hide', hide), listOf('only', only)];
   if (!toHide.length && !toKeep.length) return undefined;
   const names = scene.objects.map(({ name }) => name);
   const isHidden = new Uint8Array(names.length).fill(toKeep.length ? 1 : 0);
   const unmatched: string[] = [];
-  [toKeep, toHide].forEach((patterns, value) => {
+  for (const [value, patterns] of [toKeep, toHide].entries()) {
     for (const pattern of patterns) {
-      const found = findNames(names, pattern);
+      const found = yield* findNames(names, pattern);
       for (const i of found) isHidden[i] = value;
       if (!found.length) unmatched.push(`No part is named ${JSON.stringify(pattern)}.`);
     }
-  });
-
-  const hidden = Uint8Array.from(scene.instances, ({ object }) => isHidden[object - 1]);
-  if (!hidden.includes(0)) {
-    throw new ZbError('invalid-option', [...unmatched, 'No part is left to draw.', listParts(names)].join(' '));
   }
-  for (const message of unmatched) warn?.(`${message} ${listParts(names)}`);
+
+  const hidden = yield* fillInSteps(
+    new Uint8Array(scene.instances.length),
+    (i) => isHidden[scene.instances[i].object - 1],
+  );
+  if (!hidden.includes(0)) {
+    throw new ZbError('invalid-option', [...unmatched, 'No part is left to draw.', yield* listParts(names)].join(' '));
+  }
+  const parts = unmatched.length ? yield* listParts(names) : '';
+  for (const message of unmatched) warn?.(`${message} ${parts}`);
   return hidden.includes(1) ? hidden : undefined;
 }
 
@@ -49,7 +62,7 @@ function listOf(option: string, given: PartOptions['hide'] = []): readonly strin
   throw new ZbError('invalid-option', `${option} must be a name or a list of names.`);
 }
 
-function findNames(names: readonly string[], pattern: string): number[] {
+function* findNames(names: readonly string[], pattern: string): Steps<number[]> {
   const folded = (text: string): string[] => [...text.normalize().toLowerCase()];
   const [exact, loose] = [[...pattern], folded(pattern)];
   const tests = [
@@ -58,7 +71,9 @@ function findNames(names: readonly string[], pattern: string): number[] {
     (name: string) => matches(folded(name), loose),
   ];
   for (const test of tests) {
-    const found = names.flatMap((name, i) => (test(name) ? [i] : []));
+    const found: number[] = [];
+    yield* eachInSteps(names, (name, i) => test(name) && found.push(i));
+    yield;
     if (found.length) return found;
   }
   return [];
@@ -76,8 +91,10 @@ function matches(name: readonly string[], pattern: readonly string[]): boolean {
   return pattern.slice(next).every((mark) => mark === '*');
 }
 
-function listParts(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
+function* listParts(names: readonly string[]): Steps<string> {
+  const seen = new Set<string>();
+  yield* eachInSteps(names, (name) => seen.add(name));
+  const distinct = [...seen];
   const listed = distinct.slice(0, NAMES_IN_A_MESSAGE).map((name) => JSON.stringify(name));
   const others = distinct.length > listed.length ? ` and ${distinct.length - listed.length} more` : '';
   return `The model has ${listed.join(', ')}${others}.`;

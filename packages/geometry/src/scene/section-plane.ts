@@ -1,7 +1,8 @@
 import type { Plane } from '@zb/math';
 import { isFiniteList } from '../camera/view';
 import { ZbError } from '../error';
-import type { Mesh, Scene } from './scene';
+import { eachInPieces, type Steps } from '../steps';
+import type { Instance, Mesh, Scene } from './scene';
 
 /** Four roundings of a float32. */
 const ROUNDING = 2 ** -22;
@@ -24,23 +25,23 @@ export function checkSection(plane: Plane): Plane {
  * Returns a function that moves a unit plane into the side that it keeps, by what rounding may have done to the scene's
  * vertices. A face that was meant to lie in the plane is then cut away whole, and the cap is that of what is kept.
  */
-export function sectionInset({ instances }: Scene): (plane: Plane) => Plane {
+export function* sectionInset({ instances }: Scene): Steps<(plane: Plane) => Plane> {
   const reaches = new Map<Mesh, number[]>();
   const alongAxes = [0, 0, 0];
-  for (const { mesh, transform: m } of instances) {
-    const reach = reaches.get(mesh) ?? reachOf(mesh);
+  const unseenCorners = ({ mesh }: Instance): number => (reaches.has(mesh) ? 0 : mesh.indices.length);
+  yield* eachInPieces(instances, unseenCorners, ({ mesh, transform: m }, start, end) => {
+    const reach = reachOf(mesh, start, end, reaches.get(mesh) ?? [0, 0, 0]);
     reaches.set(mesh, reach);
     for (let row = 0; row < 3; row++) {
       const own = Math.abs(m[row]) * reach[0] + Math.abs(m[row + 4]) * reach[1] + Math.abs(m[row + 8]) * reach[2];
       alongAxes[row] = Math.max(alongAxes[row], own + Math.min(Math.abs(m[row + 12]), FAR_AWAY * own));
     }
-  }
+  });
   return ([a, b, c, d]) => [a, b, c, d + ROUNDING * Math.hypot(a * alongAxes[0], b * alongAxes[1], c * alongAxes[2])];
 }
 
-function reachOf({ positions, indices }: Mesh): number[] {
-  let [x, y, z] = [0, 0, 0];
-  for (let i = 0; i < indices.length; i++) {
+function reachOf({ positions, indices }: Mesh, start: number, end: number, [x, y, z]: number[]): number[] {
+  for (let i = start; i < end; i++) {
     x = Math.max(x, Math.abs(positions[3 * indices[i]]));
     y = Math.max(y, Math.abs(positions[3 * indices[i] + 1]));
     z = Math.max(z, Math.abs(positions[3 * indices[i] + 2]));

@@ -77,7 +77,11 @@ export function forEachPlacement(
   for (const [placement, index] of placements(scene, view, direction)) visit(placement, index);
 }
 
-function* placements(scene: Scene, view: View, direction: DepthDirection): Generator<[Placement, index: number]> {
+export function* placements(
+  scene: Scene,
+  view: View,
+  direction: DepthDirection,
+): Generator<[Placement, index: number]> {
   const fromWorld = worldToScreen(view, direction);
   const toScreen = new Float64Array(16);
   for (const [index, own] of scene.instances.entries()) {

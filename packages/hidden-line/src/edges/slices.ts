@@ -31,7 +31,7 @@ export function checkSlices({ slices, sliceAxis }: SliceOptions): void {
 export function* addSlices(lines: Lines, { model, seen, work }: Survey, { slices, sliceAxis }: SliceOptions): Steps {
   if (!slices) return;
   const axis = normalize(typeof sliceAxis === 'string' ? AXES[sliceAxis] : (sliceAxis ?? model.scene.up ?? AXES.y));
-  const [{ min, max }] = extentsAlong(model.scene, [axis], true);
+  const [{ min, max }] = yield* extentsAlong(model.scene, [axis], true);
   if (!(max > min)) return;
   // The planes are at whole heights, each in the middle of its share of the model.
   const density = slices / (max - min);

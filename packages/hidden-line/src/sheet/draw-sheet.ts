@@ -1,5 +1,13 @@
-import { clipLine, fitCamera, project, type CullMode, type Scene, type View, type ViewName } from '@zb/geometry';
-import { checkChoice, checkSection, checkSignal, extentsAlong, runSteps, type Steps } from '@zb/geometry/internal';
+import { clipLine, type CullMode, project, type Scene, type View, type ViewName } from '@zb/geometry';
+import {
+  checkChoice,
+  checkSection,
+  checkSignal,
+  extentsAlong,
+  fitCameraInSteps,
+  runSteps,
+  type Steps,
+} from '@zb/geometry/internal';
 import { dot, type Plane, type Vec3 } from '@zb/math';
 import { drawModel } from '../draw-lines';
 import type { Model } from '../model/model';
@@ -85,9 +93,12 @@ function* sheetOf(scene: Scene, options: SheetOptions): Steps<Sheet> {
 
   const panels: Panel[] = [];
   for (const name of new Set(views)) {
-    const m = fitCamera(model.scene, 1, { view: name, up: options.up, projection: 'orthographic' }).view;
+    const m = (yield* fitCameraInSteps(model.scene, 1, { view: name, up: options.up, projection: 'orthographic' }))
+      .view;
     const axes = [0, 1, 2].map((row): Vec3 => [m[row], m[row + 4], m[row + 8]]);
-    const [width, height] = extentsAlong(model.scene, axes.slice(0, 2)).map(({ min, max }) => (max - min) * unit);
+    const [width, height] = (yield* extentsAlong(model.scene, axes.slice(0, 2))).map(
+      ({ min, max }) => (max - min) * unit,
+    );
     panels.push({ name, axes, size: [width, height] });
     yield;
   }
@@ -179,7 +190,7 @@ function* drawPanel(
 ): Steps<DrawnPanel> {
   const [across, down] = panel.size.map((side) => (side * scale) / 2);
   const [width, height] = [across, down].map((half) => Math.ceil(2 * half * density) + 2 * BORDER);
-  const camera = fitCamera(model.scene, width / height, {
+  const camera = yield* fitCameraInSteps(model.scene, width / height, {
     view: panel.name,
     up: options.up,
     orthoHeight: height * pixelSize,

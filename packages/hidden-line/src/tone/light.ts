@@ -1,5 +1,5 @@
-import { fitCamera, type Camera } from '@zb/geometry';
-import { centreOf, type Steps } from '@zb/geometry/internal';
+import type { Camera } from '@zb/geometry';
+import { centreOf, eachInSteps, fitCameraInSteps, type Steps } from '@zb/geometry/internal';
 import { add, dot, invert, normalize, scaleVector, subtract, transformDirection, type Vec3 } from '@zb/math';
 import { Sight } from '../sight';
 import { cornersOf, survey, type Survey } from '../visibility/survey';
@@ -29,17 +29,17 @@ export function lightsOf({ view }: Camera, key?: Vec3): Lights {
 }
 
 /** The model as a distant light sees it. What that view hides is in shadow. */
-export function surveyFrom(light: Vec3, { model, sight, work }: Survey): Steps<Survey> {
-  const target = centreOf(model.scene);
+export function* surveyFrom(light: Vec3, { model, sight, work }: Survey): Steps<Survey> {
+  const target = yield* centreOf(model.scene);
   let radius = 0;
-  for (const placement of model.placements) {
+  yield* eachInSteps(model.placements, (placement) => {
     const corners = cornersOf(placement);
     for (let at = 0; at < corners.length; at += 3) {
       const offset = subtract([corners[at], corners[at + 1], corners[at + 2]], target);
       radius = Math.max(radius, Math.sqrt(dot(offset, offset)));
     }
-  }
-  const camera = fitCamera(model.scene, 1, {
+  });
+  const camera = yield* fitCameraInSteps(model.scene, 1, {
     eye: add(target, scaleVector(light, 2 * radius)),
     target,
     up: Math.abs(light[1]) < 0.5 ? [0, 1, 0] : [1, 0, 0],
@@ -54,5 +54,5 @@ export function surveyFrom(light: Vec3, { model, sight, work }: Survey): Steps<S
     cull: 'none',
     clipPlane: sight.view.clipPlane,
   } as const;
-  return survey(model, new Sight(view), false, work);
+  return yield* survey(model, new Sight(view), false, work);
 }

@@ -2,7 +2,7 @@
 
 import type { ExtraFragments } from '@zb/a-buffer/internal';
 import type { FaceIndex, Instance, Scene, View } from '@zb/geometry';
-import { forEachPlacement, SUBPIXELS, type Placement, type Steps } from '@zb/geometry/internal';
+import { type Placement, placements, type Steps, SUBPIXELS } from '@zb/geometry/internal';
 import { Pen, type Sampling, type Touch } from './pen';
 
 /** So many of the longest and widest take some tens of milliseconds. */
@@ -84,10 +84,10 @@ export class Marks {
   }
 
   /** The depth from which see-through surfaces are hidden. A mark hides those that it lies in. */
-  hidingDepth({ ids, depth }: Target): Float32Array {
+  hidingDepth({ ids, depth }: Target, start = 0, end = ids.length): Float32Array {
     const { firstLineId, firstPointId, firstCapId } = this.faces;
-    return depth.map((z, at) => {
-      const id = ids[at];
+    return depth.subarray(start, end).map((z, at) => {
+      const id = ids[start + at];
       return id < firstLineId || id >= firstCapId ? z : (id < firstPointId ? this.linePen : this.pointPen).forward(z);
     });
   }
@@ -96,20 +96,16 @@ export class Marks {
     const { scene, linePen, pointPen } = this;
     const { firstIds } = this.faces;
     const count = scene.instances.length;
-    const placed: (Placement & { readonly instance: number })[] = [];
-    forEachPlacement(scene, { ...this.view, hidden }, 'reversed', (placement, instance) => {
-      const { lines, points } = scene.instances[instance].mesh;
-      if (lines?.length || points?.length)
-        placed.push({ ...placement, toScreen: Float64Array.from(placement.toScreen), instance });
-    });
 
     const [start, end] = [
       [0, 0, 0, 0, 0],
       [0, 0, 0, 0, 0],
     ];
-    let drawn = 0;
-    for (const { instance, ...placement } of placed) {
+    let [placed, drawn] = [0, 0];
+    for (const [placement, instance] of placements(scene, { ...this.view, hidden }, 'reversed')) {
+      if (++placed % MARKS_IN_A_STEP ** 2 === 0) yield;
       const { positions, lines = [], points = [] } = scene.instances[instance].mesh;
+      if (!lines.length && !points.length) continue;
       const shows = showsTest(scene.instances[instance]);
       for (let i = 0; i < lines.length; i += 2) {
         if (++drawn % MARKS_IN_A_STEP === 0) yield;

@@ -35,7 +35,7 @@ export function backdropPass(arena: Arena, subject: LitSubject, shot: Shot): Pro
 }
 
 async function drawBackdrop(arena: Arena, subject: LitSubject, shot: Shot, small: View): Promise<number> {
-  const { prepared, pose, view, stored, signal } = subject;
+  const { prepared, view, stored, space, signal } = subject;
   const { width, height } = small;
   const visibility = await solveVisibility(subject, await prepared.zBuffer(signal), small, {
     solidFrom: 1,
@@ -43,7 +43,7 @@ async function drawBackdrop(arena: Arena, subject: LitSubject, shot: Shot, small
   });
   const behind: Shot = {
     view: small,
-    camera: storeCamera(arena, stored.kernel, small, pose.space),
+    camera: storeCamera(arena, stored.kernel, small, space),
     lighting: shot.lighting,
     film: storeFilm(arena, {}),
     probes: shot.probes && rescaledProbes(arena, shot.probes, width / view.width, height / view.height),
@@ -52,7 +52,7 @@ async function drawBackdrop(arena: Arena, subject: LitSubject, shot: Shot, small
   return paintBackdrop(
     arena,
     stored.kernel,
-    pose.space,
+    space,
     behind,
     addressOf(arena, visibility.ids),
     addressOf(arena, visibility.depth),

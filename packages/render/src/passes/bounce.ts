@@ -18,14 +18,14 @@ export async function bouncePass(
   light: Lighting,
   blockers: Blockers,
 ): Promise<StoredLighting> {
-  const { pose, view, stored, signal, pass } = subject;
+  const { view, stored, space, signal, pass } = subject;
   const { sky } = blockers;
-  const lighting = storeLighting(arena, stored, pose.space, light, blockers);
+  const lighting = storeLighting(arena, stored, space, light, blockers);
   if (sky)
     await pass(
       'bounce',
-      () => bounceLight(arena, stored, pose.space, camera, lighting, signal),
-      () => previewBounce(arena.heap, sky, view, pose.space),
+      () => bounceLight(arena, stored, space, camera, lighting, signal),
+      () => previewBounce(arena.heap, sky, view, space),
     );
   return lighting;
 }

@@ -1,7 +1,15 @@
 // Lens distortion, as a last pass over pinhole pictures that share the camera's pose, and so its depth.
 
 import { depthRange, ZbError, type Camera, type Limits, type PixelMap, type Scene, type View } from '@zb/geometry';
-import { checkImageSize, checkSignal, checkView, FaceCorners, rayBounds, Sensor } from '@zb/geometry/internal';
+import {
+  checkImageSize,
+  checkSignal,
+  checkView,
+  FaceCorners,
+  rayBounds,
+  runSteps,
+  Sensor,
+} from '@zb/geometry/internal';
 import { frustum } from '@zb/math';
 import { checkMask } from '@zb/stencil';
 import {
@@ -80,16 +88,20 @@ export class LensPass {
       });
       const drawn = last;
       warnings = warnings?.filter((text) => drawn.warnings.includes(text)) ?? drawn.warnings;
+      let corners: FaceCorners | undefined;
       for (let y = tile.y; y < tile.y + tile.height; y += ROWS_PER_TURN) {
         await checkSignal(signal);
         const rows = { ...tile, y, height: Math.min(ROWS_PER_TURN, tile.y + tile.height - y) };
         const job: Resampling = { tile: rows, rays, width, height, mask: mask?.data, left, top, across, down };
         for (const name of outputs) {
           const from = drawn[name];
-          const to = (maps[name] ??= blankLike(from, width, height, name === 'color' ? options.background : undefined));
+          const to = (maps[name] ??= await runSteps(
+            blankLike(from, width, height, name === 'color' ? options.background : undefined),
+            signal,
+          ));
           (isColor(name) && samples > 1 ? filterColor : takeNearest)(job, from, to);
         }
-        if (maps.depth) meetRays(job, new FaceCorners(scene, drawn.view), drawn.faces, maps.depth.data);
+        if (maps.depth) meetRays(job, (corners ??= new FaceCorners(scene, drawn.view)), drawn.faces, maps.depth.data);
       }
     }
     const view = { ...last?.view, camera, width, height, mask: mask?.data };

@@ -1,6 +1,7 @@
 import type { Visibility } from '@zb/geometry';
-import { colorDepth, objectIds } from '@zb/shading';
-import { findNormals } from '@zb/shading/internal';
+import { inPieces, runSteps } from '@zb/geometry/internal';
+import { colorDepth } from '@zb/shading';
+import { findNormals, objectIdsInSteps } from '@zb/shading/internal';
 import type { Arena } from '@zb/runtime';
 import { addressOf } from '../address';
 import type { OutputName, Outputs } from '../options';
@@ -24,15 +25,25 @@ export function mapsPass(
 
 async function makeMaps(
   arena: Arena,
-  { pose, view, stored, signal }: Subject,
+  { prepared, view, stored, signal }: Subject,
   visibility: Visibility,
   wanted: readonly OutputName[],
 ): Promise<Partial<Outputs>> {
   const { width, height } = view;
   const maps: { -readonly [Key in OutputName]?: Outputs[Key] } = {};
-  if (wanted.includes('depth')) maps.depth = { width, height, data: visibility.depth.slice() };
-  if (wanted.includes('objects')) maps.objects = { width, height, data: objectIds(pose.scene, visibility.ids) };
-  if (wanted.includes('faces')) maps.faces = { width, height, data: visibility.ids.slice() };
+  const copy = async <Out extends Float32Array | Uint32Array>(out: Out, name: 'depth' | 'ids'): Promise<Out> => {
+    await runSteps(
+      inPieces(out.length, (start, end) => out.set(visibility[name].subarray(start, end), start)),
+      signal,
+    );
+    return out;
+  };
+  if (wanted.includes('depth'))
+    maps.depth = { width, height, data: await copy(new Float32Array(width * height), 'depth') };
+  if (wanted.includes('objects'))
+    maps.objects = { width, height, data: await runSteps(objectIdsInSteps(prepared.faces, visibility), signal) };
+  if (wanted.includes('faces'))
+    maps.faces = { width, height, data: await copy(new Uint32Array(width * height), 'ids') };
   if (wanted.includes('normals') && stored) {
     maps.normals = {
       width,

@@ -1,7 +1,7 @@
 // From a pinhole's picture and maps to those of a distorted camera.
 
 import type { PixelMap } from '@zb/geometry';
-import type { FaceCorners } from '@zb/geometry/internal';
+import { type FaceCorners, fillInSteps, type Steps } from '@zb/geometry/internal';
 import { linearToSrgb, srgbToLinear } from '@zb/math';
 
 type Samples = Uint8ClampedArray | Uint32Array | Float32Array;
@@ -29,15 +29,15 @@ export interface Resampling {
   readonly down: number;
 }
 
-export function blankLike(
+export function* blankLike(
   from: PixelMap<Samples>,
   width: number,
   height: number,
   color?: readonly number[],
-): PixelMap<Samples> {
+): Steps<PixelMap<Samples>> {
   const channels = from.data.length / (from.width * from.height);
   const data = new (from.data.constructor as new (length: number) => Samples)(channels * width * height);
-  for (let i = 0; color && i < data.length; i++) data[i] = color[i % 4];
+  if (color) yield* fillInSteps(data, (i) => color[i % 4]);
   return { width, height, data };
 }
 

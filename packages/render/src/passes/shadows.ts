@@ -34,7 +34,7 @@ async function castShadows(
   lights: readonly LightSource[],
   { size, bias = BIAS, filter = true }: ShadowQuality,
 ): Promise<Shadows> {
-  const { prepared, pose, view, stored, signal, warnings } = subject;
+  const { prepared, pose, view, stored, space, signal, warnings } = subject;
   const { clipPlane, transforms } = view;
   const hidden = pose.without(CASTS_NONE);
   if (!pose.scene.instances.some(({ mesh }, i) => !hidden?.[i] && mesh.indices.length)) return [];
@@ -60,9 +60,9 @@ async function castShadows(
       storeShadow(
         arena,
         stored.kernel,
-        pose.space,
+        space,
         light,
-        shadowViews(light, pose.space, sizes[i]),
+        shadowViews(light, space, sizes[i]),
         (fromLight) => solveVisibility(subject, solver, { ...fromLight, cull: 'none', clipPlane, transforms }, options),
         { bias, filter, signal },
       ),

@@ -6,13 +6,13 @@ import { MOSTLY_CLEAR } from '../opacity';
 import type { LitSubject } from '../subject';
 
 export function skyPass(
-  { prepared, pose, view, stored, signal, pass }: LitSubject,
+  { prepared, pose, view, stored, space, signal, pass }: LitSubject,
   camera: number,
 ): Promise<Sky | undefined> {
   const [{ clipPlane }, detail] = [view, detailFor(view, prepared.faces)];
   const key = JSON.stringify([clipPlane, detail.mapSide]);
   const draw = (arena: Arena): Promise<Sky | undefined> =>
-    drawSky(arena, stored, pose.space, camera, { hidden: pose.without(MOSTLY_CLEAR), clipPlane, detail }, signal);
+    drawSky(arena, stored, space, camera, { hidden: pose.without(MOSTLY_CLEAR), clipPlane, detail }, signal);
   prepared.skies.keepOnly([key]);
   return pass(
     'sky',

@@ -1,9 +1,10 @@
 // What the centre of each pixel sees.
 
 import type { Solver, View, Visibility } from '@zb/geometry';
-import { runSteps, SAMPLE_PLACES } from '@zb/geometry/internal';
+import { inPieces, runSteps, SAMPLE_PLACES } from '@zb/geometry/internal';
+import { Arena } from '@zb/runtime';
 import { colorIds } from '@zb/shading';
-import { findSolid } from '@zb/shading/internal';
+import { findSolid, type StoredScene } from '@zb/shading/internal';
 import { hasMarks, Marks } from '../marks/marks';
 import { HAS_ALPHA, SOLID_IN_MAPS } from '../opacity';
 import type { Subject } from '../subject';
@@ -47,13 +48,36 @@ export async function solveVisibility(
   if (section && !trianglesOnly) await runSteps(section.caps.paint(view, visibility), signal);
   if (!stored || !pose.shows(HAS_ALPHA, without)) return visibility;
 
-  const opaqueDepth = marks?.hidingDepth(visibility) ?? visibility.depth.slice();
-  for await (const lists of fragmentLists(
-    subject,
-    { ...view, hidden: pose.only(HAS_ALPHA, without) },
-    { opaqueDepth },
-    { count: 0 },
-  )) {
+  const arena = new Arena(prepared.device.heap);
+  try {
+    const pixels = view.width * view.height;
+    const opaqueDepth = arena.heap.lastingView(Float32Array, arena.adopt(arena.heap.reserveFor(4 * pixels)), pixels);
+    const copy = (start: number, end: number): void =>
+      opaqueDepth().set(marks?.hidingDepth(visibility, start, end) ?? visibility.depth.subarray(start, end), start);
+    await runSteps(inPieces(pixels, copy), signal);
+    await addSolid(
+      { ...subject, stored },
+      { ...view, hidden: pose.only(HAS_ALPHA, without) },
+      visibility,
+      opaqueDepth(),
+      solidFrom,
+    );
+  } finally {
+    arena.free();
+  }
+  return visibility;
+}
+
+/** Lays over a visibility the see-through surfaces that have enough alpha. */
+async function addSolid(
+  subject: Subject & { readonly stored: StoredScene },
+  view: View,
+  visibility: Visibility,
+  opaqueDepth: Float32Array,
+  solidFrom: number,
+): Promise<void> {
+  const { stored, signal } = subject;
+  for await (const lists of fragmentLists(subject, view, { opaqueDepth }, { count: 0 })) {
     const solid = await findSolid(stored.kernel, view, lists, lists.addresses, solidFrom, signal);
     const [fragmentIds, fragmentDepths] = lists.read();
     const { ids, depth } = visibility;
@@ -63,5 +87,4 @@ export async function solveVisibility(
       depth[pixel] = fragmentDepths[solid[i]];
     }
   }
-  return visibility;
 }

@@ -1,6 +1,7 @@
 // Takes the brightest regions out of an environment, as lights that can cast shadows. No light is lost or added.
 
 import { ZbError, type EnvironmentMap, type PixelMap } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { length, normalize, radians, type Vec3 } from '@zb/math';
 
 export interface KeyLight {
@@ -43,8 +44,8 @@ interface BrightPixel {
 const luminanceAt = (data: Float32Array, at: number): number =>
   0.2126 * data[at] + 0.7152 * data[at + 1] + 0.0722 * data[at + 2];
 
-export function splitEnvironment(map: EnvironmentMap, maxLights: number): SplitEnvironment {
-  const rest = reduced(map);
+export function* splitEnvironment(map: EnvironmentMap, maxLights: number): Steps<SplitEnvironment> {
+  const rest = yield* reduced(map);
   const { data, width, height } = rest;
   const solidAngle = (row: number): number =>
     (2 * Math.PI * (Math.cos((Math.PI * row) / height) - Math.cos((Math.PI * (row + 1)) / height))) / width;
@@ -75,6 +76,7 @@ export function splitEnvironment(map: EnvironmentMap, maxLights: number): SplitE
 
   const lights: KeyLight[] = [];
   for (let tried = 0; tried < CANDIDATES && lights.length < maxLights && bright.length; tried++) {
+    yield;
     const peak = bright.reduce((best, pixel) => (pixel.luminance > best.luminance ? pixel : best));
     const threshold = Math.max(floor, OF_PEAK * peak.luminance);
     const { region, sum, amount } = regionAround(peak, bright, threshold);
@@ -129,14 +131,14 @@ function regionAround(
 }
 
 /** As RGBA, at most `MAX_WIDTH` wide, and with nothing below zero. */
-function reduced({ width, height, data }: EnvironmentMap): PixelMap<Float32Array> {
+function* reduced({ width, height, data }: EnvironmentMap): Steps<PixelMap<Float32Array>> {
   const step = Math.ceil(Math.max(width, 2 * height) / MAX_WIDTH);
   const [columns, rows] = [Math.ceil(width / step), Math.ceil(height / step)];
   const out = new Float32Array(4 * columns * rows);
-  for (let row = 0, to = 0; row < rows; row++) {
+  const reduceRow = (row: number): void => {
     const top = Math.floor((row * height) / rows);
     const bottom = Math.floor(((row + 1) * height) / rows);
-    for (let column = 0; column < columns; column++, to += 4) {
+    for (let column = 0, to = 4 * row * columns; column < columns; column++, to += 4) {
       const left = Math.floor((column * width) / columns);
       const right = Math.floor(((column + 1) * width) / columns);
       const share = 1 / ((bottom - top) * (right - left));
@@ -148,6 +150,10 @@ function reduced({ width, height, data }: EnvironmentMap): PixelMap<Float32Array
         }
       }
     }
+  };
+  for (let row = 0; row < rows; row++) {
+    reduceRow(row);
+    yield;
   }
   return { width: columns, height: rows, data: out };
 }

@@ -1,4 +1,5 @@
 import type { EnvironmentMap } from '@zb/geometry';
+import { runSteps } from '@zb/geometry/internal';
 import { Arena } from '@zb/runtime';
 import { Grid, Sphere } from '../generated/structs';
 import type { Kernel } from '../kernel';
@@ -52,7 +53,7 @@ async function blur(
   maxLights: number,
   signal?: AbortSignal,
 ): Promise<PrefilteredEnvironment> {
-  const { lights, rest } = splitEnvironment(map, maxLights);
+  const { lights, rest } = await runSteps(splitEnvironment(map, maxLights), signal);
   const sharpSize = Math.max(2 ** Math.floor(Math.log2(rest.width)) / 2, 2 * SMOOTH_SIZE);
   const treeSize = Math.min(sharpSize, MAX_TREE_SIZE);
   const sizeFor = (level: number): number =>

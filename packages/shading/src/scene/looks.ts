@@ -1,4 +1,4 @@
-import type { Material, TextureImage } from '@zb/geometry';
+import type { Material, Texture } from '@zb/geometry';
 import type { Vec3 } from '@zb/math';
 
 export const SHADING_MODES = ['smooth', 'flat', 'clay', 'unlit'] as const;
@@ -17,16 +17,18 @@ export const CAP_COLORS: readonly Vec3[] = [
   [0.86, 0.27, 0.24],
 ];
 
+/** A texture that counts as white. */
+export interface AlphaTexture extends Texture {
+  readonly isAlphaOnly?: boolean;
+}
+
 /** What a mode keeps of a material. All keep what decides its alpha, so that every mode shows the same surfaces. */
 export function inMode(material: Material, mode: ShadingMode): Material {
   if (mode === 'smooth' && !material.unlit) return material;
   if (mode === 'flat' && !material.unlit) return { ...material, normalMap: undefined, clearcoatNormalMap: undefined };
   const { color, colorMap, alpha, alphaMode = 'opaque', alphaCutoff } = material;
   if (mode !== 'clay') return { color, colorMap, alpha, alphaMode, alphaCutoff, unlit: true };
-  const holes = alphaMode === 'opaque' ? undefined : colorMap && { ...colorMap, image: whitened(colorMap.image) };
+  const holes: AlphaTexture | undefined =
+    alphaMode === 'opaque' ? undefined : colorMap && { ...colorMap, isAlphaOnly: true };
   return { color: CLAY_COLOR, roughness: 0.8, colorMap: holes, alpha, alphaMode, alphaCutoff };
-}
-
-function whitened({ width, height, data }: TextureImage): TextureImage {
-  return { width, height, data: data.map((byte, i) => (i % 4 === 3 ? byte : 255)) };
 }

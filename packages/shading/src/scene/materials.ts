@@ -3,6 +3,7 @@ import { MATERIAL_FACTORS, TEXTURE_SLOTS } from '@zb/geometry/internal';
 import * as structs from '../generated/structs';
 import type { Kernel } from '../kernel';
 import { storeStructs, type Values } from '../structs';
+import type { AlphaTexture } from './looks';
 import { Mipmap } from './mipmaps';
 
 export interface StoredMaterial {
@@ -38,7 +39,7 @@ export class MaterialStore {
     }
     const layouts: string[] = [];
     for (const slot of TEXTURE_SLOTS) {
-      const texture = material[slot];
+      const texture: AlphaTexture | undefined = material[slot];
       if (!texture || (texture.uvSet ?? 0) >= uvSets) continue;
       const {
         image,
@@ -48,7 +49,8 @@ export class MaterialStore {
         wrapV = 'repeat',
         pixelated = false,
       } = texture;
-      const mipmap = Mipmap.hold(this.kernel, image, /^(color|emissive)Map$|ColorMap$/.test(slot));
+      const isSrgb = /^(color|emissive)Map$|ColorMap$/.test(slot);
+      const mipmap = Mipmap.hold(this.kernel, image, texture.isAlphaOnly ? 'alpha' : isSrgb ? 'srgb' : 'linear');
       const layout = [image.width, image.height, uvSet, a, b, c, d, e, f, wrapU, wrapV, pixelated].join();
       const wrapping = (mode: string): number[] => [wrapU, wrapV, wrapU, wrapV].map((wrap) => Number(wrap === mode));
       this.mipmaps.push(mipmap);

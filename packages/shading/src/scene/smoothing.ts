@@ -1,5 +1,5 @@
 import type { Mesh } from '@zb/geometry';
-import { weld } from '@zb/geometry/internal';
+import { runSteps, weld } from '@zb/geometry/internal';
 import { Arena, type Device } from '@zb/runtime';
 import { smoothingKernel } from '../generated/kernels';
 
@@ -23,7 +23,7 @@ type Exports = Record<Stage | Direct, (...args: number[]) => number>;
 
 /**
  * Stores normals that are smooth across gentle edges and sharp across creases. Gives their address, or 0 for a mesh of
- * loose triangles, since the shading kernel knows each one's own normal. `retain` gives an array's address.
+ * loose triangles, since the shading kernel knows each one's own normal. `retain` is as the device's `retainLater`.
  */
 export async function deriveNormals(
   device: Device,
@@ -39,6 +39,7 @@ export async function deriveNormals(
   const kernel = device.kernel<Exports>(smoothingKernel);
   const { exports } = kernel;
   const [positions, indices] = [retain(mesh.positions), retain(mesh.indices)];
+  await runSteps(device.copyRetained(), signal);
   const normals = arena.allocate(vertices * VERTEX_NORMAL_BYTES);
   const temporary = new Arena(heap);
   try {

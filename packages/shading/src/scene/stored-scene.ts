@@ -22,6 +22,8 @@ export interface Look {
 const PLANE_MESH: Mesh = { positions: Float32Array.of(-2, -1, 0, 2, -1, 0, 0, 3, 0), indices: Uint32Array.of(0, 1, 2) };
 const NO_MATERIAL: Material = {};
 
+const INSTANCES_IN_A_STEP = 2 ** 14;
+
 /** A scene in a device's heap, as the shading kernel reads it. Its arrays are the ones that the Z-buffer has. */
 export class StoredScene {
   readonly kernel: Kernel;
@@ -30,11 +32,12 @@ export class StoredScene {
   isLit = false;
   private readonly materials: MaterialStore;
   private readonly transforms: number;
-  private readonly retained = new Map<ArrayBufferView, number>();
+  private retained = new Map<ArrayBufferView, number>();
   private readonly derivedNormals = new Map<Mesh, number>();
   private readonly looks = new Map<Material, Material>();
   /** For each mesh and material, the batches of its points, lines and triangles. */
   private readonly batches = new Map<Mesh, Map<Material, number[]>>();
+  private batchCount = 0;
   private placed: readonly Instance[] | undefined;
 
   static async create(device: Device, scene: Scene, look: Look, signal?: AbortSignal): Promise<StoredScene> {
@@ -63,29 +66,37 @@ export class StoredScene {
   }
 
   /** Puts the instances where these stand, and the planes of the caps and of the ground where they are given. */
-  place(instances: readonly Instance[], caps?: Mat4, ground?: Mat4): void {
-    const transforms = new Float64Array(this.device.heap.buffer, this.transforms, (instances.length + 2) * 16);
-    if (instances !== this.placed) instances.forEach(({ transform }, i) => transforms.set(transform, 16 * i));
+  *place(instances: readonly Instance[], caps?: Mat4, ground?: Mat4): Steps {
+    const records = this.device.heap.lastingView(Float64Array, this.transforms, (instances.length + 2) * 16);
+    if (instances !== this.placed) {
+      this.placed = undefined;
+      yield* inPieces(instances.length, (start, end) => {
+        for (let i = start, to = records(); i < end; i++) to.set(instances[i].transform, 16 * i);
+      });
+    }
     this.placed = instances;
-    if (caps) transforms.set(caps, 16 * instances.length);
-    if (ground) transforms.set(ground, 16 * instances.length + 16);
+    if (caps) records().set(caps, 16 * instances.length);
+    if (ground) records().set(ground, 16 * instances.length + 16);
   }
 
   dispose(): void {
-    for (const mipmap of this.materials.mipmaps.splice(0)) mipmap.release();
-    for (const [array, address] of this.retained) if (address) this.device.release(array);
-    this.retained.clear();
-    this.kernel.arena.free();
+    const { device, retained } = this;
+    device.freeEach(this.materials.mipmaps.splice(0), (mipmap) => mipmap.release());
+    this.retained = new Map();
+    device.freeEach([...retained.keys()], (array) => retained.get(array) && device.release(array));
+    device.freeAll(this.kernel.arena);
   }
 
   private async deriveNormals(signal: AbortSignal | undefined): Promise<void> {
     const { device, kernel, derivedNormals } = this;
+    let seen = 0;
     for (const { mesh, material } of this.scene.instances) {
+      if (++seen % INSTANCES_IN_A_STEP === 0) await checkSignal(signal);
       if (derivedNormals.has(mesh) || !this.usesNormals(mesh, this.lookOf(material), 3)) continue;
       const isNeeded = mesh.indices.length > 0 && lacksNormals(mesh);
       derivedNormals.set(
         mesh,
-        isNeeded ? await deriveNormals(device, kernel.arena, mesh, (array) => this.retain(array), signal) : 0,
+        isNeeded ? await deriveNormals(device, kernel.arena, mesh, (array) => this.retainLater(array), signal) : 0,
       );
       await checkSignal(signal);
     }
@@ -97,11 +108,7 @@ export class StoredScene {
     const { firstIds, firstCapId } = this.faces;
     const count = instances.length;
     const batches = new Uint32Array(3 * count + 2);
-    yield* inPieces(3 * count, (start, end) => {
-      for (let i = start; i < end; i++) {
-        if (firstIds[i + 1] > firstIds[i]) batches[i] = this.batchOf(instances[i % count], 3 - Math.floor(i / count));
-      }
-    });
+    for (let next = 0; next < 3 * count; yield) next = this.findBatches(batches, next);
     const palette = arena.store(new Float32Array(CAP_COLORS.flatMap((color) => [...color, 1])));
     batches[3 * count] = this.storeBatch(PLANE_MESH, NO_MATERIAL, 3);
     writeStruct(arena.heap, Batch, batches[3 * count], { palette, paletteSize: CAP_COLORS.length });
@@ -112,9 +119,23 @@ export class StoredScene {
       firstIds: arena.store(firstIds, Uint32Array.of(firstCapId + objects.length)),
       batches: arena.store(batches),
       transforms: this.transforms,
-      srgb: this.retain(srgbTables()),
+      srgb: this.retainLater(srgbTables()),
     });
     writeStruct(arena.heap, Job, job, { geometry });
+    yield* this.device.copyRetained();
+  }
+
+  /** Goes on until it has had to store a batch, or for a step. Gives the index at which it stopped. */
+  private findBatches(batches: Uint32Array, start: number): number {
+    const { instances } = this.scene;
+    const { firstIds } = this.faces;
+    const [count, known] = [instances.length, this.batchCount];
+    const end = Math.min(start + INSTANCES_IN_A_STEP, 3 * count);
+    let i = start;
+    for (; i < end && this.batchCount === known; i++) {
+      if (firstIds[i + 1] > firstIds[i]) batches[i] = this.batchOf(instances[i % count], 3 - Math.floor(i / count));
+    }
+    return i;
   }
 
   private lookOf(material = NO_MATERIAL): Material {
@@ -136,6 +157,7 @@ export class StoredScene {
 
   private storeBatch(mesh: Mesh, material: Material, corners: number, mayBeUnlit = true): number {
     const { arena } = this.kernel;
+    this.batchCount++;
     const look = this.lookOf(material);
     const { address, hasColorMap, needsTangents, tangentTexture } = this.materials.add(look, mesh);
     const colors = this.look.shading === 'clay' ? undefined : mesh.colors;
@@ -152,14 +174,14 @@ export class StoredScene {
     return storeStructs(arena, Batch, {
       color: [...(look.color ?? (isTinted ? [1, 1, 1] : (this.look.plainColor ?? PLAIN_COLOR))), look.alpha ?? 1],
       corners,
-      indices: this.retain(indices),
-      positions: this.retain(mesh.positions),
-      normals: usesNormals ? this.retain(mesh.normals) : 0,
+      indices: this.retainLater(indices),
+      positions: this.retainLater(mesh.positions),
+      normals: usesNormals ? this.retainLater(mesh.normals) : 0,
       derivedNormals: usesNormals && corners === 3 ? this.derivedNormals.get(mesh) : 0,
-      colors: this.retain(colors),
-      alphas: this.retain(mesh.alphas),
-      tangents: needsTangents ? this.retain(mesh.tangents) : 0,
-      uvSets: isMapped && mesh.uvs ? arena.store(Uint32Array.from(mesh.uvs, (uvs) => this.retain(uvs))) : 0,
+      colors: this.retainLater(colors),
+      alphas: this.retainLater(mesh.alphas),
+      tangents: needsTangents ? this.retainLater(mesh.tangents) : 0,
+      uvSets: isMapped && mesh.uvs ? arena.store(Uint32Array.from(mesh.uvs, (uvs) => this.retainLater(uvs))) : 0,
       material: address,
       tangentTexture,
       needsTangents,
@@ -167,10 +189,16 @@ export class StoredScene {
     });
   }
 
-  /** The address of an array, which stays in the heap for as long as the scene does. */
-  retain(array: ArrayBufferView | undefined): number {
-    if (!array) return 0;
+  /** The address of a small array, which stays in the heap for as long as the scene does. */
+  retain(array: ArrayBufferView): number {
     const address = this.retained.get(array) ?? this.device.retain(array);
+    this.retained.set(array, address);
+    return address;
+  }
+
+  private retainLater(array: ArrayBufferView | undefined): number {
+    if (!array) return 0;
+    const address = this.retained.get(array) ?? this.device.retainLater(array);
     this.retained.set(array, address);
     return address;
   }
