@@ -1,7 +1,9 @@
 import type { Track } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
+import { eachInSteps, type Steps } from '@zb/geometry/internal';
 import type { SceneBuilder } from '../graph/builder';
 import { BEFORE_STEP, keyBefore, type Span } from '../graph/clip';
+import { addTo } from '../graph/multimap';
+import { sortedInSteps } from '../graph/sort';
 import { all, descendants, first, type Document, type Element } from './document';
 import { productOf, type Step } from './transforms';
 
@@ -30,30 +32,36 @@ export function* addAnimations(document: Document, builder: SceneBuilder, driven
   const clips = all(root, 'library_animation_clips').flatMap((library) => all(library, 'animation_clip'));
   const named = (clip: Element): Element[] =>
     all(clip, 'instance_animation').flatMap(({ attributes }) => document.find(attributes.url, 'animation') ?? []);
+  let drivenBy: Map<Element, Driven[]> | undefined;
   for (const clip of clips.length > 0 ? clips : [undefined]) {
     const channels = new Map<Element, Channel[]>();
+    yield;
     let keyed: Span = { start: Infinity, end: -Infinity };
     for (const animation of clip ? named(clip) : all(root, 'library_animations')) {
       for (const element of descendants(animation)) {
+        yield;
         const channel = element.name === 'channel' ? yield* channelOf(document, element) : undefined;
         if (!channel) continue;
         builder.spend(channel.times.byteLength, `line ${element.line}`);
-        if (!channels.get(channel.target)?.push(channel)) channels.set(channel.target, [channel]);
+        addTo(channels, channel.target, channel);
         keyed = {
           start: Math.min(keyed.start, channel.times[0]),
           end: Math.max(keyed.end, channel.times[channel.times.length - 1]),
         };
-        yield;
       }
     }
     if (channels.size === 0) continue;
     const [start, end] = [clip?.attributes.start, clip?.attributes.end].map((text) => Number(text?.replace(',', '.')));
     const span = end > start ? { start, end } : keyed;
-    const tracks: Track[][] = [];
-    for (const each of driven) {
-      const targets = 'steps' in each ? each.steps.map(({ element }) => element) : [each.source];
-      const keys = targets.flatMap((target) => channels.get(target) ?? []).flatMap(keysOf);
-      if (keys.length === 0) continue;
+    drivenBy ??= yield* byTarget(driven);
+    const moved = new Set<Driven>();
+    for (const target of channels.keys()) {
+      yield* eachInSteps(drivenBy.get(target) ?? [], (each) => moved.add(each));
+      yield;
+    }
+    const tracks: Track[] = [];
+    for (const each of yield* sortedInSteps([...moved], (a, b) => a.node - b.node)) {
+      const keys = keysOf(targetsOf(each).flatMap((target) => channels.get(target) ?? []));
       const rest = builder.nodes[each.node].weights ?? [];
       const baking = builder.bake(each.node, keys, span, (time) =>
         'steps' in each
@@ -67,10 +75,20 @@ export function* addAnimations(document: Document, builder: SceneBuilder, driven
             }
           : { weights: valuesAt(rest, channels.get(each.source), time) },
       );
-      tracks.push(yield* baking);
+      tracks.push(...(yield* baking));
     }
-    builder.addAnimation(clip?.attributes.name ?? clip?.attributes.id ?? '', span, tracks.flat());
+    builder.addAnimation(clip?.attributes.name ?? clip?.attributes.id ?? '', span, tracks);
   }
+}
+
+function targetsOf(driven: Driven): Element[] {
+  return 'steps' in driven ? driven.steps.map(({ element }) => element) : [driven.source];
+}
+
+function* byTarget(driven: readonly Driven[]): Steps<Map<Element, Driven[]>> {
+  const lists = new Map<Element, Driven[]>();
+  yield* eachInSteps(driven, (each) => targetsOf(each).forEach((target) => addTo(lists, target, each)));
+  return lists;
 }
 
 /** Gives nothing for one that moves what the file does not have. */
@@ -102,12 +120,17 @@ function* channelOf(document: Document, element: Element): Steps<Channel | undef
     times,
     values,
     tangents,
-    interpolations: document.names(document.input(sampler, 'INTERPOLATION')),
+    interpolations: yield* document.names(document.input(sampler, 'INTERPOLATION')),
   };
 }
 
-function keysOf({ times, interpolations }: Channel): number[] {
-  return [...times].flatMap((time, key) => (interpolations[key - 1] === 'STEP' ? [time - BEFORE_STEP, time] : time));
+function* keysOf(channels: readonly Channel[]): Generator<number> {
+  for (const { times, interpolations } of channels) {
+    for (let key = 0; key < times.length; key++) {
+      if (key > 0 && interpolations[key - 1] === 'STEP') yield times[key] - BEFORE_STEP;
+      yield times[key];
+    }
+  }
 }
 
 function valuesAt(rest: readonly number[], channels: readonly Channel[] = [], time: number): number[] {

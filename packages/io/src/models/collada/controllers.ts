@@ -1,4 +1,4 @@
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { fillInSteps, inPieces, mapInSteps, type Steps } from '@zb/geometry/internal';
 import { identity, multiply } from '@zb/math';
 import type { Deformation, SceneBuilder } from '../graph/builder';
 import { PointWeights, type BlendShape } from '../graph/deformer';
@@ -29,7 +29,7 @@ export function* skinOf(
   document: Document,
   { skin, geometry }: Controlled,
   own: number,
-  jointOf: (name: string) => number | undefined,
+  jointOf: (name: string) => Steps<number | undefined>,
 ): Steps<Deformation['skin']> {
   if (!skin) return undefined;
   const shapeValues = document.fewNumbers(first(skin, 'bind_shape_matrix'));
@@ -43,7 +43,9 @@ export function* skinOf(
     yield* numbersOf(first(skin, 'joints'), 'INV_BIND_MATRIX'),
     yield* numbersOf(table, 'WEIGHT'),
   ];
-  const joints = document.names(document.input(first(skin, 'joints'), 'JOINT')).map(jointOf);
+  const joints: (number | undefined)[] = [];
+  for (const name of yield* document.names(document.input(first(skin, 'joints'), 'JOINT')))
+    joints.push(yield* jointOf(name));
   if (joints.includes(undefined))
     document.warn(skin, 'a skin names joints that the scene does not have, which are taken to stay as they were bound');
   if (matrices.length < 16 * joints.length)
@@ -68,7 +70,7 @@ export function* skinOf(
       }
     }
   });
-  const bound = joints.map((_, i) => multiply(affine(matrices.subarray(16 * i)), shape));
+  const bound = yield* mapInSteps(joints, (_, i) => multiply(affine(matrices.subarray(16 * i)), shape));
   return { joints: [...joints.map((joint) => joint ?? own), own], inverseBindMatrices: [...bound, shape], weights };
 }
 
@@ -88,13 +90,15 @@ export function* morphOf(
   const base = yield* positionsOf(document, geometry);
   const isRelative = morph.attributes.method === 'RELATIVE';
   const shapes = [];
-  for (const id of document.names(document.input(first(morph, 'targets'), 'MORPH_TARGET'))) {
+  for (const id of yield* document.names(document.input(first(morph, 'targets'), 'MORPH_TARGET'))) {
     const target = yield* positionsOf(
       document,
       document.find(id, 'geometry') ?? document.fail(morph, 'a morph names a geometry that the file does not have'),
     );
     builder.spend(target.byteLength, `line ${morph.line}`);
-    shapes.push({ offsets: isRelative ? target : target.map((value, i) => value - base[i]) });
+    shapes.push({
+      offsets: isRelative ? target : yield* fillInSteps(new Float64Array(target.length), (i) => target[i] - base[i]),
+    });
     yield;
   }
   const source = document.input(first(morph, 'targets'), 'MORPH_WEIGHT');

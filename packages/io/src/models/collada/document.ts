@@ -4,6 +4,7 @@ import { printable, quote } from '../../quote';
 import { xmlDecoderFor } from '../../text';
 import type { SceneBuilder } from '../graph/builder';
 import { NumberList, numberOf } from '../graph/cursor';
+import { addTo } from '../graph/multimap';
 import type { Source } from '../source';
 
 export interface Element {
@@ -82,7 +83,7 @@ export class Document {
       open[open.length - 1].children.push(element);
       open.push(element);
       const { id } = attributes;
-      if (id !== undefined && !this.ids.get(id)?.push(element)) this.ids.set(id, [element]);
+      if (id !== undefined) addTo(this.ids, id, element);
     });
     parser.on('closetag', () => open.pop());
     for (const event of ['text', 'cdata'] as const) parser.on(event, (text) => (open[open.length - 1].text += text));
@@ -160,13 +161,12 @@ export class Document {
   }
 
   /** The words of a <source>. */
-  names(source: Element | undefined): string[] {
-    return (
-      source?.children
-        .find(({ name }) => /^(Name|IDREF|SIDREF)_array$/.test(name))
-        ?.text.split(/\s+/)
-        .filter(Boolean) ?? []
-    );
+  *names(source: Element | undefined): Steps<string[]> {
+    const text = source?.children.find(({ name }) => /^(Name|IDREF|SIDREF)_array$/.test(name))?.text ?? '';
+    const names: string[] = [];
+    const word = /\S+/g;
+    for (let found; (found = word.exec(text));) if (names.push(found[0]) % 2 ** 15 === 0) yield;
+    return names;
   }
 
   /** The <source> of one of an element's inputs. */

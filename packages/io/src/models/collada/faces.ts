@@ -52,8 +52,12 @@ export function* facesOf(document: Document, primitive: Element, layout: Layout)
       const ringSizes = rings.map(({ text }) => text.split(/\s+/).filter(Boolean).length / width);
       const triangles = withHoles(run, ringSizes, layout);
       for (let i = 0; i < triangles.length; i += 3) add(triangles.slice(i, i + 3));
-    } else if (name === 'polygons') add(Array.from({ length: count }, (_, i) => i));
-    else {
+    } else if (name === 'polygons') {
+      yield* inPieces(run.length, (start, end) => {
+        for (let i = start; i < end; i++) indices.push(run[i]);
+      });
+      sizes.push(count);
+    } else {
       yield* inPieces(count - (name === 'linestrips' ? 1 : 2), (start, end) => {
         for (let i = start; i < end; i++) {
           add(
@@ -66,7 +70,7 @@ export function* facesOf(document: Document, primitive: Element, layout: Layout)
         }
       });
     }
-    if (rings.length > 1 || sizes.length % 1024 === 0) yield;
+    yield;
   }
   return { indices: yield* indices.toArray(), sizes: yield* sizes.toArray() };
 }

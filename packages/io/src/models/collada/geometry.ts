@@ -1,4 +1,4 @@
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { fillInSteps, inPieces, type Steps } from '@zb/geometry/internal';
 import type { SceneBuilder } from '../graph/builder';
 import type { Attribute, Piece } from '../graph/polygons';
 import { all, first, type Document, type Element } from './document';
@@ -18,7 +18,7 @@ export function* positionsOf(document: Document, geometry: Element): Steps<Float
   const source = document.input(first(geometry, 'mesh', 'vertices'), 'POSITION');
   const { values, stride } = source ? yield* document.values(source) : { values: new Float64Array(), stride: 3 };
   if (stride === 3) return values;
-  return Float64Array.from({ length: 3 * Math.floor(values.length / stride) }, (_, i) =>
+  return yield* fillInSteps(new Float64Array(3 * Math.floor(values.length / stride)), (i) =>
     i % 3 < stride ? values[stride * Math.floor(i / 3) + (i % 3)] : 0,
   );
 }
@@ -32,8 +32,10 @@ export function* primitivesOf(
   const mesh = first(geometry, 'mesh');
   if (!mesh) document.warn(geometry, 'geometry that is not a mesh is left out');
   const positions = yield* positionsOf(document, geometry);
+  const pointInputs = all(first(mesh, 'vertices'), 'input');
   const primitives: Primitive[] = [];
   for (const primitive of mesh?.children.filter(({ name }) => PRIMITIVES.includes(name)) ?? []) {
+    yield;
     const inputs = all(primitive, 'input');
     const offsetOf = (input: Element): number => document.count(input, 'offset', 0);
     const vertex = inputs.find(({ attributes }) => attributes.semantic === 'VERTEX');
@@ -45,7 +47,7 @@ export function* primitivesOf(
 
     const attributesOf = function* (semantic: string, most = 1): Steps<(Attribute & { set: string })[]> {
       const found = [];
-      for (const input of [...inputs, ...all(first(mesh, 'vertices'), 'input')]) {
+      for (const input of [...inputs, ...pointInputs]) {
         if (input.attributes.semantic !== semantic || found.length === most) continue;
         const source = document.find(input.attributes.source, 'source');
         if (!source) continue;

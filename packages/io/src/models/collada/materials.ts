@@ -1,6 +1,7 @@
 // The common profile, with the extras that Maya, 3ds Max, Blender and SketchUp add to it.
 
 import type { Material, WrapMode } from '@zb/geometry';
+import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { clamp } from '../attributes';
 import {
   ImageLinks,
@@ -130,7 +131,8 @@ export class ColladaMaterials {
 
   private linkOf(image: Element | undefined): ImageLink | undefined {
     const hex = first(image, 'init_from', 'hex') ?? first(image, 'data');
-    if (hex) return this.links.get(image?.attributes.id ?? '', () => fromHex(hex.text));
+    if (hex)
+      return this.links.get(image?.attributes.id ?? '', () => runSteps(fromHex(hex.text), this.document.source.signal));
     const address = (first(image, 'init_from', 'ref') ?? first(image, 'init_from'))?.text.trim();
     if (!address) return undefined;
     const written = address.replace(/^file:\/*(?=[a-z]:|\.)|^file:(\/\/)?/i, '');
@@ -150,7 +152,14 @@ function opacityOf(
   return clamp(mode.endsWith('ZERO') ? 1 - amount : amount) || 1;
 }
 
-function fromHex(text: string): Uint8Array {
-  const digits = text.replace(/\s+/g, '');
-  return new Uint8Array(digits.length >> 1).map((_, i) => parseInt(digits.slice(2 * i, 2 * i + 2), 16));
+function* fromHex(text: string): Steps<Uint8Array> {
+  const bytes = new Uint8Array(text.length >> 1);
+  let count = 0;
+  yield* inPieces(text.length, (start, end) => {
+    for (const digit of text.slice(start, end).replace(/\s+/g, '')) {
+      bytes[count >> 1] = 16 * bytes[count >> 1] + (parseInt(digit, 16) || 0);
+      count++;
+    }
+  });
+  return bytes.subarray(0, count >> 1);
 }

@@ -1,7 +1,7 @@
 // COLLADA 1.4 and 1.5, as the Khronos Group specifies it.
 
 import type { Scene } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { eachInSteps, mapInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import { SceneBuilder, type Paint } from '../graph/builder';
 import { guarded } from '../graph/guard';
@@ -106,26 +106,18 @@ class SceneReader {
     if (morph?.source) this.driven.push({ node, source: morph.source });
     const skeletons = [...all(instance, 'skeleton').flatMap(({ text }) => document.find(text, 'node') ?? []), scene];
     const skin = yield* skinOf(document, controlled, holder, (joint) => this.jointOf(joint, skeletons));
-    const bindings = new Map(
-      all(first(instance, 'bind_material', 'technique_common'), 'instance_material').map((each) => [
-        each.attributes.symbol,
-        each,
-      ]),
+    const bindings = new Map<string | undefined, Element>();
+    yield* eachInSteps(all(first(instance, 'bind_material', 'technique_common'), 'instance_material'), (each) =>
+      bindings.set(each.attributes.symbol, each),
     );
-    const pieces = primitives.map((primitive) => this.painted(primitive, bindings));
+    const pieces = yield* mapInSteps(primitives, (primitive) => this.painted(primitive, bindings));
     yield* builder.place({ name, node, pieces, skin, shapes: morph?.shapes });
   }
 
-  private jointOf(name: string, skeletons: readonly Element[]): number | undefined {
+  private *jointOf(name: string, skeletons: readonly Element[]): Steps<number | undefined> {
     for (const skeleton of skeletons) {
-      if (!this.joints.has(skeleton)) {
-        const nodes = [skeleton, ...descendants(skeleton)].filter((each) => each.name === 'node').reverse();
-        // A sid wins over an id, and that over a name.
-        this.joints.set(
-          skeleton,
-          new Map(['name', 'id', 'sid'].flatMap((key) => nodes.map((each) => [each.attributes[key], each] as const))),
-        );
-      }
+      if (!this.joints.has(skeleton)) this.joints.set(skeleton, yield* nodesByName(skeleton));
+      yield;
       const found = this.joints.get(skeleton)?.get(name);
       if (found) return this.nodes.get(found);
     }
@@ -143,4 +135,14 @@ class SceneReader {
     );
     return { ...primitive, surface, uvSets };
   }
+}
+
+/** A sid wins over an id, and that over a name. */
+function* nodesByName(skeleton: Element): Steps<Map<string | undefined, Element>> {
+  const nodes = skeleton.name === 'node' ? [skeleton] : [];
+  yield* eachInSteps(descendants(skeleton), (each) => each.name === 'node' && nodes.push(each));
+  const named = new Map<string | undefined, Element>();
+  for (const key of ['sid', 'id', 'name'])
+    yield* eachInSteps(nodes, (node) => named.has(node.attributes[key]) || named.set(node.attributes[key], node));
+  return named;
 }

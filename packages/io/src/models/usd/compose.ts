@@ -47,8 +47,10 @@ export class Composer {
 
   private async addChildren(prim: Prim, site: Site, depth: number): Promise<void> {
     const { source } = this.builder;
-    const names = new Set(prim.opinions.toReversed().flatMap(({ spec }) => childNames(spec)));
-    for (const name of names) {
+    const seen = new Set<string>();
+    for (const name of childNames(prim.opinions.toReversed().map(({ spec }) => spec))) {
+      if (seen.has(name)) continue;
+      seen.add(name);
       source.limit('nesting', depth, 'prims');
       await checkSignal(source.signal);
       const below = this.descend(site, name);
@@ -174,17 +176,19 @@ function isWithin(path: string, prim: string): boolean {
   return path.startsWith(prim) && '/.'.includes(path.charAt(prim.length));
 }
 
-function childNames({ fields, children }: Spec): string[] {
-  const order = fields.get('primChildren');
-  return [
-    ...(Array.isArray(order) ? (order as string[]).filter((name) => children?.has(name)) : []),
-    ...(children?.keys() ?? []),
-  ];
+/** A name may come more than once. */
+function* childNames(specs: readonly Spec[]): Generator<string> {
+  for (const { fields, children } of specs) {
+    if (!children) continue;
+    const order = fields.get('primChildren');
+    for (const name of Array.isArray(order) ? (order as string[]) : []) if (children.has(name)) yield name;
+    yield* children.keys();
+  }
 }
 
 /** Exporters forget to name one, and then mean the first. */
 function defaultPath({ root }: Layer): string {
-  return `/${String(root.fields.get('defaultPrim') ?? childNames(root)[0]).replace(/^\//, '')}`;
+  return `/${String(root.fields.get('defaultPrim') ?? childNames([root]).next().value).replace(/^\//, '')}`;
 }
 
 function listed({ specs }: Site, field: string): (Reference & LayerStack[number])[] {

@@ -1,6 +1,8 @@
 // The bytes of a crate file, and the two ways in which it packs them.
 
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import type { SceneBuilder } from '../graph/builder';
+import { unpackLz4 } from './lz4';
 
 export class CrateBytes {
   at = 0;
@@ -45,37 +47,58 @@ export class CrateBytes {
     return count;
   }
 
-  /** A count, and so many of what `read` gives. */
-  list<Item>(read: () => Item): Item[] {
+  /** The count that leads a list. */
+  listLength(): number {
     const count = this.i64();
     if (count > this.bytes.length) this.fail('a list is longer than the file');
-    return Array.from({ length: this.count(count, 32) }, read);
+    return this.count(count, 32);
+  }
+
+  /** A count, and so many of what `read` gives. */
+  *list<Item>(read: () => Item): Steps<Item[]> {
+    const items: Item[] = [];
+    yield* inPieces(this.listLength(), (start, end) => {
+      for (let i = start; i < end; i++) items.push(read());
+    });
+    return items;
+  }
+
+  /** Likewise, where one item may be long. */
+  *listOfLong<Item>(read: () => Steps<Item>): Steps<Item[]> {
+    const items: Item[] = [];
+    for (let left = this.listLength(); left > 0; left--, yield) items.push(yield* read());
+    return items;
   }
 
   /** A block of LZ4, after its size. It gives at most `size` bytes. */
-  unpack(size: number): Uint8Array {
+  *unpack(size: number): Steps<Uint8Array> {
     const packed = this.take(this.i64());
     // LZ4 expands at most so many times. The first byte counts further blocks, which only 2 GB would need.
     const out = new Uint8Array(this.count(Math.min(size, 255 * packed.length), 1));
-    const length = packed[0] === 0 ? unpackLz4(packed.subarray(1), out) : -1;
+    const length = packed[0] === 0 ? yield* unpackLz4(packed.subarray(1), out) : -1;
     return length < 0 ? this.fail('compressed data is damaged') : out.subarray(0, length);
   }
 
   /** Differences from the last integer: the commonest, then two bits for each that say how wide it is, then the rest. */
-  integers(count: number, width = 4): Int32Array {
+  *integers(count: number, width = 4): Steps<Int32Array> {
     const codeBytes = Math.ceil(this.count(count, 4) / 4);
-    const data = this.unpack(width + codeBytes + width * count);
+    const data = yield* this.unpack(width + codeBytes + width * count);
     if (count > 0 && data.length < width + codeBytes) this.fail('compressed integers are damaged');
     const view = new DataView(data.buffer, 0, data.length);
     const read = (at: number, size: number): number =>
       size === 1 ? view.getInt8(at) : size === 2 ? view.getInt16(at, true) : view.getInt32(at, true);
     const values = new Int32Array(count);
-    for (let i = 0, at = width + codeBytes, value = 0; i < count; i++) {
-      const code = (data[width + (i >> 2)] >> (2 * (i & 3))) & 3;
-      const size = code === 0 ? 0 : width >> (3 - code);
-      values[i] = value = (value + (size === 0 ? read(0, width) : read(at, size))) | 0;
-      at += size;
-    }
+    let next = width + codeBytes;
+    yield* inPieces(count, (start, end) => {
+      let at = next;
+      for (let i = start, value = i > 0 ? values[i - 1] : 0; i < end; i++) {
+        const code = (data[width + (i >> 2)] >> (2 * (i & 3))) & 3;
+        const size = code === 0 ? 0 : width >> (3 - code);
+        values[i] = value = (value + (size === 0 ? read(0, width) : read(at, size))) | 0;
+        at += size;
+      }
+      next = at;
+    });
     return values;
   }
 
@@ -88,25 +111,4 @@ export class CrateBytes {
     if (this.at + size > this.bytes.length) this.builder.source.truncated(this.place, 'its data lies past the end');
     return (this.at += size) - size;
   }
-}
-
-/** Gives how many bytes it wrote, or −1 if the block does not fit or is damaged. */
-function unpackLz4(block: Uint8Array, out: Uint8Array): number {
-  let [from, to] = [0, 0];
-  const extended = (length: number): number => {
-    for (let more = length === 15; more; more = block[from++] === 255) length += block[from];
-    return length;
-  };
-  while (from < block.length) {
-    const token = block[from++];
-    const literals = extended(token >> 4);
-    if (!(from + literals <= block.length && to + literals <= out.length)) return -1;
-    for (const end = to + literals; to < end;) out[to++] = block[from++];
-    if (from === block.length) break;
-    const distance = block[from++] + 256 * block[from++];
-    const end = to + extended(token & 15) + 4;
-    if (!(distance > 0 && distance <= to && end <= out.length)) return -1;
-    for (; to < end; to++) out[to] = out[to - distance];
-  }
-  return to;
 }

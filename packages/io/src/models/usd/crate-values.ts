@@ -1,5 +1,6 @@
 // A crate's values. Each is named by eight bytes: six of an offset or of the value itself, a type, and flags.
 
+import { copyInto, fillInSteps, mapInSteps, type Steps } from '@zb/geometry/internal';
 import type { CrateBytes } from './crate-bytes';
 import { LIST_EDITS, NO_OFFSET, type LayerOffset, type ListOp, type Reference, type TimeSamples } from './layer';
 
@@ -68,7 +69,7 @@ export class CrateValues {
   ) {}
 
   /** Gives nothing for a type that drawing has no use for. */
-  read(rep: Uint8Array, isSample = false): unknown {
+  *read(rep: Uint8Array, isSample = false): Steps<unknown> {
     const [type, flags] = [rep[6], rep[7]];
     if (type === Type.TimeSamples && isSample) return undefined;
     if (flags & IS_INLINED && !(flags & IS_ARRAY)) return this.inlined(type, rep);
@@ -76,7 +77,10 @@ export class CrateValues {
     if (!this.known.has(key)) {
       const resume = this.bytes.at;
       this.bytes.at = rep.subarray(0, 6).reduceRight((sum, byte) => 256 * sum + byte, 0);
-      this.known.set(key, flags & IS_ARRAY ? this.array(type, (flags & IS_COMPRESSED) !== 0) : this.single(type));
+      this.known.set(
+        key,
+        yield* flags & IS_ARRAY ? this.array(type, (flags & IS_COMPRESSED) !== 0) : this.single(type),
+      );
       this.bytes.at = resume;
     }
     return this.known.get(key);
@@ -85,7 +89,7 @@ export class CrateValues {
   private inlined(type: Type, rep: Uint8Array): unknown {
     const [scalar, count] = NUMERIC.get(type) ?? ['int', 1];
     if (type === Type.ValueBlock) return null;
-    if (type === Type.Vec2h) return numbersOf('half', rep.subarray(0, 4));
+    if (type === Type.Vec2h) return Float32Array.of(inlinedScalar('half', rep), inlinedScalar('half', rep.subarray(2)));
     // Vectors and diagonal matrices of small whole numbers have a byte for each.
     const small = new Int8Array(rep.subarray(0, 4));
     if (type >= Type.Matrix2d && type <= Type.Matrix4d) {
@@ -93,71 +97,72 @@ export class CrateValues {
       return Float64Array.from({ length: count }, (_, i) => (i % stride === 0 ? small[i / stride] : 0));
     }
     if (count > 1) return Float64Array.from(small.subarray(0, count));
-    const [value] = numbersOf(scalar === 'double' ? 'float' : scalar === 'long' ? 'int' : scalar, rep.subarray(0, 4));
+    const value = inlinedScalar(scalar, rep);
     if (type === Type.String) return this.tables.strings[value];
     if (type === Type.Token || type === Type.AssetPath) return this.tables.tokens[value];
     return NUMERIC.has(type) || type === Type.Specifier ? value : undefined;
   }
 
-  private single(type: Type): unknown {
+  private *single(type: Type): Steps<unknown> {
     const { bytes, tables } = this;
     const numeric = NUMERIC.get(type);
     if (numeric) {
-      const values = this.numbers(...numeric);
+      const values = yield* this.numbers(...numeric);
       return values.length === 1 ? values[0] : values;
     }
     switch (type) {
       case Type.PathListOp:
-        return this.listOp(() => this.path());
+        return yield* this.listOp(() => bytes.list(() => this.path()));
       case Type.ReferenceListOp:
-        return this.listOp(() => this.reference(true));
+        return yield* this.listOp(() => bytes.listOfLong(() => this.reference(true)));
       case Type.PayloadListOp:
-        return this.listOp(() => this.reference(false));
+        return yield* this.listOp(() => bytes.listOfLong(() => this.reference(false)));
       case Type.Payload:
-        return { explicit: [this.reference(false)].filter(({ asset, path }) => asset || path) };
+        return { explicit: [yield* this.reference(false)].filter(({ asset, path }) => asset || path) };
       case Type.TokenVector:
-        return bytes.list(() => tables.tokens[bytes.u32()]);
+        return yield* bytes.list(() => tables.tokens[bytes.u32()]);
       case Type.StringVector:
-        return bytes.list(() => this.string());
+        return yield* bytes.list(() => this.string());
       case Type.DoubleVector:
-        return this.numbers('double', bytes.i64());
+        return yield* this.numbers('double', bytes.i64());
       case Type.LayerOffsetVector:
-        return bytes.list(() => this.layerOffset());
+        return yield* bytes.list(() => this.layerOffset());
       case Type.VariantSelectionMap:
-        return new Map(bytes.list(() => [this.string(), this.string()] as const));
+        return new Map(yield* bytes.list(() => [this.string(), this.string()] as const));
       case Type.TimeSamples:
-        return this.timeSamples();
+        return yield* this.timeSamples();
       default:
         return undefined;
     }
   }
 
-  private array(type: Type, isCompressed: boolean): unknown {
+  private *array(type: Type, isCompressed: boolean): Steps<unknown> {
     const { bytes, tables } = this;
     if (bytes.at === 0) return new Float32Array();
     if (tables.version < 5) bytes.u32();
     const length = tables.version < 7 ? bytes.u32() : bytes.i64();
-    if (type === Type.Token) return Array.from(this.numbers('int', length), (index) => tables.tokens[index]);
+    if (type === Type.Token)
+      return yield* mapInSteps(yield* this.numbers('int', length), (index) => tables.tokens[index]);
     const [scalar, count] = NUMERIC.get(type) ?? [];
     if (!scalar || !count) return undefined;
-    if (!isCompressed || length < SHORTEST_COMPRESSED) return this.numbers(scalar, count * length);
-    if (scalar === 'int' || scalar === 'long') return bytes.integers(length, SIZES[scalar]);
+    if (!isCompressed || length < SHORTEST_COMPRESSED) return yield* this.numbers(scalar, count * length);
+    if (scalar === 'int' || scalar === 'long') return yield* bytes.integers(length, SIZES[scalar]);
     // Fractions are packed as whole numbers, `i`, or as places in a table, `t`.
-    const table = String.fromCharCode(bytes.u8()) === 't' ? this.numbers(scalar, bytes.u32()) : undefined;
-    const integers = bytes.integers(length);
-    return table ? new Float64Array(integers).map((index) => table[index]) : integers;
+    const table = String.fromCharCode(bytes.u8()) === 't' ? yield* this.numbers(scalar, bytes.u32()) : undefined;
+    const integers = yield* bytes.integers(length);
+    return table ? yield* fillInSteps(new Float64Array(length), (i) => table[integers[i]]) : integers;
   }
 
-  private numbers(scalar: Scalar, count: number): Float32Array | Float64Array | Int32Array {
+  private numbers(scalar: Scalar, count: number): Steps<Float32Array | Float64Array | Int32Array> {
     const data = this.bytes.take(SIZES[scalar] * count);
     this.bytes.count(data.length, 2);
     return numbersOf(scalar, data);
   }
 
-  private timeSamples(): TimeSamples {
+  private *timeSamples(): Steps<TimeSamples> {
     const { bytes } = this;
-    const times = this.read(this.jump().take(8), true) as ArrayLike<number> | undefined;
-    const values = this.jump().list(() => this.read(bytes.take(8), true));
+    const times = (yield* this.read(this.jump().take(8), true)) as ArrayLike<number> | undefined;
+    const values = yield* this.jump().listOfLong(() => this.read(bytes.take(8), true));
     return times?.length === values.length
       ? { times, values }
       : bytes.fail('an attribute does not have a value for each of its times');
@@ -171,19 +176,20 @@ export class CrateValues {
     return bytes;
   }
 
-  private listOp<Item>(read: () => Item): ListOp<Item> {
+  private *listOp<Item>(readList: () => Steps<Item[]>): Steps<ListOp<Item>> {
     const header = this.bytes.u8();
-    const lists = LIST_EDITS.filter((_, i) => header & EDIT_BITS[i]).map((edit) => [edit, this.bytes.list(read)]);
-    return { ...(header & IS_EXPLICIT && { explicit: [] }), ...Object.fromEntries(lists) } as ListOp<Item>;
+    const lists: ListOp<Item> = header & IS_EXPLICIT ? { explicit: [] } : {};
+    for (const [i, edit] of LIST_EDITS.entries()) if (header & EDIT_BITS[i]) lists[edit] = yield* readList();
+    return lists;
   }
 
-  private reference(hasData: boolean): Reference {
+  private *reference(hasData: boolean): Steps<Reference> {
     const reference = {
       asset: this.string(),
       path: this.path(),
       ...(hasData || this.tables.version >= 8 ? this.layerOffset() : NO_OFFSET),
     };
-    if (hasData) this.bytes.list(() => [this.string(), this.jump().take(8)]);
+    if (hasData) yield* this.bytes.list(() => [this.string(), this.jump().take(8)]);
     return reference;
   }
 
@@ -200,13 +206,24 @@ export class CrateValues {
   }
 }
 
-function numbersOf(scalar: Scalar, data: Uint8Array): Float32Array | Float64Array | Int32Array {
-  const { buffer } = data.slice();
-  if (scalar === 'half') return Float32Array.from(new Uint16Array(buffer), fromHalf);
-  if (scalar === 'long') return Float64Array.from(new BigInt64Array(buffer), Number);
-  return scalar === 'byte'
-    ? new Int32Array(data)
-    : new { int: Int32Array, float: Float32Array, double: Float64Array }[scalar](buffer);
+function* numbersOf(scalar: Scalar, data: Uint8Array): Steps<Float32Array | Float64Array | Int32Array> {
+  if (scalar === 'byte') return yield* copyInto(new Int32Array(data.length), data);
+  const { buffer } = yield* copyInto(new Uint8Array(data.length), data);
+  if (scalar === 'half') {
+    const halves = new Uint16Array(buffer);
+    return yield* fillInSteps(new Float32Array(halves.length), (i) => fromHalf(halves[i]));
+  }
+  if (scalar !== 'long') return new { int: Int32Array, float: Float32Array, double: Float64Array }[scalar](buffer);
+  const longs = new BigInt64Array(buffer);
+  return yield* fillInSteps(new Float64Array(buffer), (i) => Number(longs[i]));
+}
+
+/** It has at most four bytes. */
+function inlinedScalar(scalar: Scalar, rep: Uint8Array): number {
+  const view = new DataView(rep.buffer, rep.byteOffset, 4);
+  if (scalar === 'byte') return rep[0];
+  if (scalar === 'half') return fromHalf(view.getUint16(0, true));
+  return scalar === 'int' || scalar === 'long' ? view.getInt32(0, true) : view.getFloat32(0, true);
 }
 
 function fromHalf(bits: number): number {

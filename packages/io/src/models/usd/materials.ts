@@ -1,11 +1,13 @@
 // UsdPreviewSurface, and the nodes that feed it.
 
 import type { Material, WrapMode } from '@zb/geometry';
+import { type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import { quotePath } from '../../quote';
 import { clamp } from '../attributes';
 import { linearColor, uvTransform, type ImageUse, type Surface } from '../graph/surface';
 import type { Source } from '../source';
+import { Bindings } from './bindings';
 import { imageLink } from './layers';
 import type { Prim } from './prim';
 
@@ -14,7 +16,6 @@ export interface UsdSurface extends Surface {
   readonly colorName?: string;
 }
 
-const BINDINGS = ['material:binding:preview', 'material:binding', 'material:binding:full'];
 const OUTPUTS = ['outputs:surface', 'outputs:mtlx:surface'];
 const CHANNELS = new Map(Object.entries({ 'outputs:g': 'g', 'outputs:b': 'b', 'outputs:a': 'm' }));
 const WRAPS = new Map<string | undefined, WrapMode>([
@@ -32,13 +33,14 @@ interface Port {
 }
 
 export class UsdMaterials {
+  private readonly bindings = new Bindings();
   private readonly surfaces = new Map<Prim, UsdSurface | undefined>();
 
   constructor(private readonly source: Source) {}
 
   /** Gives nothing where the prim's own colour should show. */
-  boundTo(prim: Prim): UsdSurface | undefined {
-    const material = boundMaterial(prim);
+  *boundTo(prim: Prim): Steps<UsdSurface | undefined> {
+    const material = yield* this.bindings.materialOf(prim);
     if (material && !this.surfaces.has(material)) this.surfaces.set(material, this.convert(material));
     return material && this.surfaces.get(material);
   }
@@ -84,32 +86,6 @@ export class UsdMaterials {
     };
     return { plain, maps, colorName };
   }
-}
-
-/** The nearest binding wins, unless one above it is marked as the stronger. */
-function boundMaterial(prim: Prim): Prim | undefined {
-  for (const binding of BINDINGS) {
-    let found: Prim | undefined;
-    for (let holder: Prim | undefined = prim; holder; holder = holder.parent) {
-      if (found && holder.metadata('bindMaterialAs', binding) !== 'strongerThanDescendants') continue;
-      found = boundByCollection(holder, binding, prim) ?? holder.find(holder.targets(binding)[0]) ?? found;
-    }
-    if (found) return found;
-  }
-  return undefined;
-}
-
-function boundByCollection(holder: Prim, binding: string, prim: Prim): Prim | undefined {
-  const prefix = binding.replace(':binding', ':binding:collection') + ':';
-  for (const name of holder.propertyNames.filter((each) => each.startsWith(prefix))) {
-    const [collection = '', material] = holder.targets(name);
-    const has = (list: string): boolean =>
-      (holder.find(collection)?.targets(`${collection.split('.')[1]}:${list}`) ?? []).some((path) =>
-        `${prim.path}/`.startsWith(`${path}/`),
-      );
-    if (has('includes') && !has('excludes')) return holder.find(material);
-  }
-  return undefined;
 }
 
 /** Follows connections, through the inputs of materials and the outputs of node graphs, to where they start. */

@@ -1,4 +1,4 @@
-import type { Steps } from '@zb/geometry/internal';
+import { eachInSteps, fillInSteps, inPieces, mapInSteps, type Steps } from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
 import { sequence } from '../assemble';
 import { clamp } from '../attributes';
@@ -34,15 +34,16 @@ export class UsdMeshes {
     const { type } = prim;
     const shape = type === 'Mesh' || type === 'Points' ? meshOf(prim) : shapeOf(prim);
     if (!shape) return undefined;
-    const subsets = [...prim.children.values()].filter(
-      (child) =>
-        child.type === 'GeomSubset' &&
-        (child.text('elementType') ?? 'face') === 'face' &&
-        child.propertyNames.some((name) => name.startsWith('material:binding')),
-    );
-    const surfaces = [prim, ...subsets].map((each) => this.materials.boundTo(each));
-    const uses = surfaces.flatMap((surface) => Object.values(surface?.maps ?? {}).filter((use) => use !== undefined));
-    const uvNames = [...new Set(uses.map(({ uvName = '' }) => uvName))].slice(0, MAX_UV_SETS);
+    const subsets: Prim[] = [];
+    yield* eachInSteps(prim.children.values(), (child) => isBoundSubset(child) && subsets.push(child));
+    const surfaces: (UsdSurface | undefined)[] = [];
+    const wanted = new Set<string>();
+    for (const each of [prim, ...subsets]) {
+      const surface = yield* this.materials.boundTo(each);
+      for (const use of Object.values(surface?.maps ?? {})) if (use) wanted.add(use.uvName ?? '');
+      if (surfaces.push(surface) > 1) yield;
+    }
+    const uvNames = [...wanted].slice(0, MAX_UV_SETS);
     const uvs = uvNames.flatMap((name) => primvar(prim, name, 2) ?? anyUvs(prim) ?? []);
     const uvSets = new Map(uvNames.map((name, set) => [name, set]));
 
@@ -52,47 +53,46 @@ export class UsdMeshes {
       (surfaces.some(Boolean) ? undefined : 'displayColor');
     const color = primvar(prim, colorName ?? 'displayColor', 3);
     const colors = colorName && color?.per !== 'mesh' ? color : undefined;
-    const faces = subsets.map((subset) => subset.numbers('indices'));
+    const faces = yield* mapInSteps(subsets, (subset) => subset.numbers('indices'));
     const holes = prim.numbers('holeIndices');
     const polygons = { ...shape.polygons, uvs, colors, clockwise: prim.text('orientation') === 'leftHanded' };
 
     const attributes = [polygons.normals, colors, ...uvs].flatMap((each) => [each?.values, each?.indices, each?.per]);
-    const key = [
+    const data = [
       type,
       ...shape.data,
       ...(type === 'Mesh' || type === 'Points' ? attributes : [colors?.values]),
       polygons.clockwise,
       holes,
       ...faces,
-    ]
-      .map((each) => this.idOf(each))
-      .join();
+    ];
+    const key = (yield* mapInSteps(data, (each) => this.idOf(each))).join();
     const pieces =
       this.made.get(key) ??
       (type === 'Points'
-        ? this.points(polygons)
+        ? yield* this.points(polygons)
         : yield* this.builder.split(
-            { ...polygons, groups: groupsOf(polygons, faces, holes) },
+            { ...polygons, groups: yield* groupsOf(polygons, faces, holes) },
             `prim ${quotePath(prim.path)}`,
           ));
     this.made.set(key, pieces);
-    return pieces.map((piece) => ({
+    return yield* mapInSteps(pieces, (piece) => ({
       ...piece,
       uvSets,
       surface: displayed(surfaces[piece.group], prim, colors ? undefined : color),
     }));
   }
 
-  private points({ positions, colors }: Polygons): Piece[] {
+  private *points({ positions, colors }: Polygons): Steps<Piece[]> {
     const points = sequence(Math.floor(positions.length / 3));
     this.builder.spend(40 * points.length, 'points');
-    const colorOf = (_: unknown, i: number): number =>
+    const colorOf = (i: number): number =>
       clamp(colors?.values[3 * (colors.indices?.[Math.floor(i / 3)] ?? Math.floor(i / 3)) + (i % 3)] ?? 1);
     const mesh = {
-      positions: Float64Array.from({ length: 3 * points.length }, (_, i) => positions[i]),
+      positions: yield* fillInSteps(new Float64Array(3 * points.length), (i) => positions[i]),
       indices: new Uint32Array(),
       points,
-      colors: colors && Float32Array.from({ length: 3 * points.length }, colorOf),
+      colors: colors && (yield* fillInSteps(new Float32Array(3 * points.length), colorOf)),
     };
     return points.length > 0 ? [{ group: 0, mesh, points }] : [];
   }
@@ -101,6 +101,14 @@ export class UsdMeshes {
     if (!this.ids.has(value)) this.ids.set(value, this.ids.size);
     return this.ids.get(value) as number;
   }
+}
+
+function isBoundSubset(prim: Prim): boolean {
+  return (
+    prim.type === 'GeomSubset' &&
+    (prim.text('elementType') ?? 'face') === 'face' &&
+    prim.propertyNames.some((name) => name.startsWith('material:binding'))
+  );
 }
 
 function meshOf(prim: Prim): { polygons: Polygons; data: unknown[] } {
@@ -142,16 +150,19 @@ function anyUvs(prim: Prim): Attribute | undefined {
   return primvar(prim, 'st', 2) ?? (name === undefined ? name : primvar(prim, name.slice('primvars:'.length), 2));
 }
 
-function groupsOf(
+function* groupsOf(
   { sizes }: Polygons,
-  subsets: readonly (Iterable<number> | undefined)[],
-  holes: Iterable<number> = [],
-): Int32Array {
+  subsets: readonly (ArrayLike<number> | undefined)[],
+  holes: ArrayLike<number> | undefined,
+): Steps<Int32Array> {
   const groups = new Int32Array(sizes.length);
-  subsets.forEach((faces = [], i) => {
-    for (const face of faces) groups[face] = i + 1;
-  });
-  for (const face of holes) groups[face] = -1;
+  for (const [i, faces = []] of [...subsets, holes].entries()) {
+    const group = i < subsets.length ? i + 1 : -1;
+    yield* inPieces(faces.length, (start, end) => {
+      for (let at = start; at < end; at++) groups[faces[at]] = group;
+    });
+    yield;
+  }
   return groups;
 }
 

@@ -12,6 +12,12 @@ export interface Opinion {
   readonly toStage: (path: string) => string | undefined;
 }
 
+/** The times of an attribute's samples in its layer, and what makes the stage's time codes of them. */
+export interface Keys {
+  readonly times: ArrayLike<number>;
+  readonly time: LayerOffset;
+}
+
 type Numbers = Float32Array | Float64Array | Int32Array;
 
 /** Applies the edits that layers make to a list, from the weakest to the strongest. Those of one key are one item. */
@@ -101,10 +107,10 @@ export class Prim {
     return undefined;
   }
 
-  /** The time codes at which an attribute changes. */
-  keys(name: string): number[] {
+  /** When an attribute changes. */
+  keys(name: string): Keys[] {
     const { samples, time } = this.authored(name) ?? {};
-    return samples && time ? Array.from(samples.times, (key) => time.offset + time.scale * key) : [];
+    return samples && time ? [{ times: samples.times, time }] : [];
   }
 
   /** With no time code, an attribute's default value, or else its first. */
@@ -136,6 +142,11 @@ export class Prim {
     const value = this.value(name);
     return Array.isArray(value) ? value.map(String) : undefined;
   }
+}
+
+export function* secondsOf(keys: readonly Keys[], rate: number): Generator<number> {
+  for (const { times, time } of keys)
+    for (let i = 0; i < times.length; i++) yield (time.offset + time.scale * times[i]) / rate;
 }
 
 export function quatAt(values: ArrayLike<number>, index: number): Quat {

@@ -1,7 +1,7 @@
 // Universal Scene Description: text and binary layers, and USDZ packages of them.
 
 import type { Scene, Track } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { eachInSteps, mapInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import { quote, quotePath } from '../../quote';
 import { SceneBuilder, type Placement } from '../graph/builder';
 import type { Span } from '../graph/clip';
@@ -13,7 +13,7 @@ import type { TextureLoader } from '../textures/loader';
 import { Composer } from './compose';
 import { Layers, timeCodesPerSecond, type Layer } from './layers';
 import { UsdMeshes } from './meshes';
-import { quatAt, type Opinion, type Prim } from './prim';
+import { quatAt, secondsOf, type Opinion, type Prim } from './prim';
 import { Skeleton, type Animate } from './skeletons';
 import { TransformOps, vectorAt } from './transforms';
 
@@ -52,21 +52,22 @@ class StageReader {
 
   *read(): Steps {
     for (const prim of this.root.children.values()) yield* this.visit(prim, undefined, 1);
-    for (const skeleton of this.skeletons.values()) skeleton.animate(this.animate);
+    for (const skeleton of this.skeletons.values()) yield* skeleton.animate(this.animate);
     // A mesh may come before its skeleton.
     for (const { prim, ...placement } of this.placed)
-      yield* this.builder.place({ ...placement, ...this.deformationOf(prim, placement.node) });
+      yield* this.builder.place({ ...placement, ...(yield* this.deformationOf(prim, placement.node)) });
     yield* this.addAnimation();
   }
 
   private readonly animate: Animate = (...motion) => {
-    this.builder.spend(8 * motion[1].length, 'animations');
+    this.builder.spend(8 * motion[1].reduce((sum, { times }) => sum + times.length, 0), 'animations');
     if (motion[1].length > 0) this.motions.push(motion);
   };
 
   private *visit(prim: Prim, parent: number | undefined, depth: number, isPrototype = false): Steps {
     const { builder } = this;
     const { type } = prim;
+    yield;
     const isShown = prim.text('visibility') !== 'invisible' && !['guide', 'proxy'].includes(prim.text('purpose') ?? '');
     // A skeleton that is hidden still moves its meshes.
     if (!(isShown || type === 'Skeleton') || !(prim.specifier === 0 || isPrototype) || NOT_PLACED.includes(type))
@@ -75,10 +76,9 @@ class StageReader {
     const ops = new TransformOps(prim);
     const node = builder.addNode({ parent: ops.resets ? undefined : parent, matrix: ops.matrix() });
     this.animate(node, ops.keys, (timeCode) => ({ matrix: ops.matrix(timeCode) }));
-    yield;
 
     if (type === 'PointInstancer') return yield* this.visitInstances(prim, node, depth);
-    if (type === 'Skeleton') this.skeletons.set(prim, new Skeleton(builder, prim, node));
+    if (type === 'Skeleton') this.skeletons.set(prim, yield* new Skeleton(builder, prim).addJoints(node));
     this.warnOfUnread(prim);
     const pieces = yield* this.meshes.of(prim);
     if (pieces) builder.source.limit('instances', this.placed.push({ prim, name: prim.name, node, pieces }), 'prims');
@@ -88,7 +88,7 @@ class StageReader {
   private warnOfUnread(prim: Prim): void {
     const warn = (problem: string): void => this.builder.source.warn(() => `prim ${quotePath(prim.path)}`, problem);
     if (NOT_DRAWN.test(prim.type)) warn(`prims of the type ${quote(prim.type)} are left out`);
-    if (prim.keys('points').length > 1) warn('points that are animated keep their first sample');
+    if (prim.keys('points')[0]?.times.length > 1) warn('points that are animated keep their first sample');
     const has = ({ spec, layer }: Opinion): boolean =>
       spec.fields.has('clips') || ['relocates', 'layerRelocates'].some((field) => layer.root.fields.has(field));
     if (prim.opinions.some(has))
@@ -96,12 +96,13 @@ class StageReader {
   }
 
   private *visitInstances(instancer: Prim, parent: number, depth: number): Steps {
-    const prototypes = instancer.targets('prototypes').map((path) => instancer.find(path));
+    const prototypes = yield* mapInSteps(instancer.targets('prototypes'), (path) => instancer.find(path));
     const [choices = [], positions, scales, ids] = ['protoIndices', 'positions', 'scales', 'ids']
       .map((name) => instancer.numbers(name))
       .map((values) => (values?.length ? values : undefined));
     const rotations = instancer.numbers('orientationsf') ?? instancer.numbers('orientations');
-    const hidden = new Set(instancer.numbers('invisibleIds'));
+    const hidden = new Set<number>();
+    yield* eachInSteps(instancer.numbers('invisibleIds') ?? [], (id) => hidden.add(id));
     for (let i = 0; i < choices.length; i++) {
       const prototype = prototypes[choices[i]];
       const node = this.builder.addNode({
@@ -115,11 +116,11 @@ class StageReader {
     }
   }
 
-  private deformationOf(mesh: Prim, holder: number): Partial<Placement> {
+  private *deformationOf(mesh: Prim, holder: number): Steps<Partial<Placement>> {
     const skeleton = this.skeletons.get(mesh.find(mesh.holderOf('skel:skeleton')?.targets('skel:skeleton')[0]));
     if (!skeleton || mesh.type !== 'Mesh') return {};
-    const { shapes, keys, weightsAt } = skeleton.morphOf(mesh);
-    const skin = skeleton.skinOf(mesh, holder);
+    const { shapes, keys, weightsAt } = yield* skeleton.morphOf(mesh);
+    const skin = yield* skeleton.skinOf(mesh, holder);
     if (shapes.length === 0) return { skin };
     const node = this.builder.addNode({ parent: holder, weights: weightsAt() });
     this.animate(node, keys, (timeCode) => ({ weights: weightsAt(timeCode) }));
@@ -129,28 +130,24 @@ class StageReader {
   /** A stage has one timeline, and so one clip. */
   private *addAnimation(): Steps {
     const rate = timeCodesPerSecond(this.layer);
-    const span = this.span(rate);
-    const tracks: Track[][] = [];
-    for (const [node, keys, poseAt] of this.motions) {
-      tracks.push(
-        yield* this.builder.bake(
-          node,
-          keys.map((key) => key / rate),
-          span,
-          (time) => poseAt(time * rate),
-        ),
-      );
-    }
-    this.builder.addAnimation('', span, tracks.flat());
+    const span = yield* this.span(rate);
+    const tracks: Track[] = [];
+    for (const [node, keys, poseAt] of this.motions)
+      tracks.push(...(yield* this.builder.bake(node, secondsOf(keys, rate), span, (time) => poseAt(time * rate))));
+    this.builder.addAnimation('', span, tracks);
   }
 
-  private span(rate: number): Span {
-    let [start, end] = ['startTimeCode', 'endTimeCode'].map((name) => Number(this.layer.root.fields.get(name)));
-    if (!(end > start)) {
-      [start, end] = [Infinity, -Infinity];
-      for (const [, keys] of this.motions)
-        for (const key of keys) [start, end] = [Math.min(start, key), Math.max(end, key)];
+  private *span(rate: number): Steps<Span> {
+    const [first, last] = ['startTimeCode', 'endTimeCode'].map((name) => Number(this.layer.root.fields.get(name)));
+    if (last > first) return { start: first / rate, end: last / rate };
+    let [start, end] = [Infinity, -Infinity];
+    for (const [, keys] of this.motions) {
+      yield* eachInSteps(
+        secondsOf(keys, rate),
+        (time) => ([start, end] = [Math.min(start, time), Math.max(end, time)]),
+      );
+      yield;
     }
-    return { start: start / rate, end: end / rate };
+    return { start, end };
   }
 }

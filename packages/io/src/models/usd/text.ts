@@ -1,8 +1,9 @@
 // The text encoding, usda.
 
-import type { Steps } from '@zb/geometry/internal';
+import { fillInSteps, mapInSteps, type Steps } from '@zb/geometry/internal';
 import type { SceneBuilder } from '../graph/builder';
 import { Cursor, NumberList, numberOf } from '../graph/cursor';
+import { sortedInSteps } from '../graph/sort';
 import { isNumbers, LIST_EDITS, NO_OFFSET, Spec, SPECIFIERS, type ListOp, type Reference } from './layer';
 
 const BLANK = /[\s;]+|(?:#|\/\/)[^\r\n]*|\/\*[^]*?\*\//y;
@@ -63,6 +64,7 @@ export class TextLayerParser {
     this.cursor.expect('{');
     yield* this.body(spec, path, depth + 1);
     this.cursor.expect('}');
+    if (this.cursor.isDue()) yield;
     return spec;
   }
 
@@ -87,7 +89,7 @@ export class TextLayerParser {
         );
       } else if (suffix === 'timeSamples') spec.fields.set('timeSamples', yield* this.timeSamples(type));
       else {
-        const value = typed(type, yield* this.value());
+        const value = yield* typed(type, yield* this.value());
         if (!suffix) spec.fields.set('default', value);
       }
     }
@@ -121,7 +123,7 @@ export class TextLayerParser {
             layers.map(({ asset }) => asset),
           )
           .set('subLayerOffsets', layers);
-      } else spec.fields.set(field, key === 'variants' ? this.selection() : yield* this.value());
+      } else spec.fields.set(field, key === 'variants' ? yield* this.selection() : yield* this.value());
     }
   }
 
@@ -146,7 +148,7 @@ export class TextLayerParser {
     return found;
   }
 
-  private selection(): Map<string, string> {
+  private *selection(): Steps<Map<string, string>> {
     const { cursor } = this;
     const chosen = new Map<string, string>();
     for (cursor.expect('{'); !cursor.skip('}');) {
@@ -154,6 +156,7 @@ export class TextLayerParser {
       const set = cursor.take(WORD) ?? this.string();
       cursor.expect('=');
       chosen.set(set, this.string());
+      if (cursor.isDue()) yield;
     }
     return chosen;
   }
@@ -164,10 +167,13 @@ export class TextLayerParser {
     for (cursor.expect('{'); !cursor.skip('}'); cursor.skip(',')) {
       const time = Number(cursor.take(NUMBER) ?? cursor.expected('a time'));
       cursor.expect(':');
-      samples.push([time, typed(type, yield* this.value())]);
+      samples.push([time, yield* typed(type, yield* this.value())]);
     }
-    samples.sort(([a], [b]) => a - b);
-    return { times: samples.map(([time]) => time), values: samples.map(([, value]) => value) };
+    const sorted = yield* sortedInSteps(samples, (a, b) => a[0] - b[0]);
+    return {
+      times: yield* mapInSteps(sorted, ([time]) => time),
+      values: yield* mapInSteps(sorted, ([, value]) => value),
+    };
   }
 
   /** Brackets of any depth give one flat list. What is in braces is passed over. */
@@ -224,9 +230,9 @@ function unquoted(text: string): string {
 }
 
 /** Text gives a quaternion's real part first. */
-function typed(type: string, value: unknown): unknown {
+function* typed(type: string, value: unknown): Steps<unknown> {
   if (!type.startsWith('quat') || !isNumbers(value)) return value;
-  return value.map((_, i) => value[i % 4 === 3 ? i - 3 : i + 1]);
+  return yield* fillInSteps(new Float64Array(value.length), (i) => value[i % 4 === 3 ? i - 3 : i + 1]);
 }
 
 function absolute(path: string, anchor: string): string {

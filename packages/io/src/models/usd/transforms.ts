@@ -10,7 +10,7 @@ import {
   type Mat4,
   type Vec3,
 } from '@zb/math';
-import { quatAt, type Prim } from './prim';
+import { quatAt, type Keys, type Prim } from './prim';
 
 const RESET = '!resetXformStack!';
 const INVERT = '!invert!';
@@ -27,7 +27,7 @@ export class TransformOps {
     this.names = order.slice(order.lastIndexOf(RESET) + 1);
   }
 
-  get keys(): number[] {
+  get keys(): Keys[] {
     return this.names.flatMap((name) => this.prim.keys(name.replace(INVERT, '')));
   }
 
