@@ -1,7 +1,7 @@
 // Carpenter, "The A-buffer, an antialiased hidden surface method", 1984.
 
 import { ScreenTriangles, ZbError, type Frame, type Scene, type View } from '@zb/geometry';
-import { checkScene, checkView, Meter } from '@zb/geometry/internal';
+import { checkScene, checkView, Meter, runStepsSync, type Steps } from '@zb/geometry/internal';
 import { MAX_ROW_FRAGMENTS, MAX_SAMPLES } from './constants';
 import { SampleDepths } from './depths';
 import { Lists, type FragmentLists } from './lists';
@@ -36,13 +36,21 @@ export function fragmentLists(scene: Scene, view: View, options: ABufferOptions 
   return bands({ scene, view, meter: new Meter() }, options);
 }
 
-/** With `isExact`, depths are compared as they are, as a Z-buffer does, and sheets in one plane may fight. */
-export function* bands(
+export function* bands(frame: Omit<Frame, 'visibility'>, options: ABufferOptions): Generator<Lists, void> {
+  const next = bandFinder(frame, options, false, new ScreenTriangles(frame));
+  for (let lists; (lists = runStepsSync(next()));) yield lists;
+}
+
+/**
+ * Returns a function that gives the next band, until there is none. With `isExact`, depths are compared as they are, as
+ * a Z-buffer does, and sheets in one plane may fight.
+ */
+export function bandFinder(
   frame: Omit<Frame, 'visibility'>,
   options: ABufferOptions,
-  isExact = false,
-  screen = new ScreenTriangles(frame),
-): Generator<Lists, void> {
+  isExact: boolean,
+  screen: ScreenTriangles,
+): () => Steps<Lists | undefined> {
   const { samples = [{ x: 0.5, y: 0.5 }], poolFragments = 2 ** 19 } = options;
   const { width, height } = frame.view;
   const depths = new SampleDepths(screen, frame.scene, frame.view);
@@ -50,9 +58,11 @@ export function* bands(
   const lists = new Lists(frame, screen, samples, depths, isExact);
 
   const maxRows = Math.ceil(MAX_BAND_PIXELS / width);
-  for (let top = 0, rows = maxRows; top < height;) {
+  let [top, rows] = [0, maxRows];
+  return function* () {
+    if (top === height) return undefined;
     rows = Math.min(rows, maxRows, height - top);
-    if (!pool.fill(top, rows, rows > 1 ? poolFragments : MAX_ROW_FRAGMENTS)) {
+    while (!(yield* pool.fill(top, rows, rows > 1 ? poolFragments : MAX_ROW_FRAGMENTS))) {
       if (rows === 1) {
         throw new ZbError(
           'limit-exceeded',
@@ -60,12 +70,11 @@ export function* bands(
         );
       }
       rows = Math.ceil(rows / 4);
-      continue;
     }
     lists.gather(pool, top, rows);
-    yield lists;
     top += rows;
     // The next rows are likely to be as crowded as these.
     rows = Math.ceil(rows * Math.min(2, (0.6 * poolFragments) / pool.count));
-  }
+    return lists;
+  };
 }

@@ -1,6 +1,6 @@
 import { defineMethod, ScreenTriangles, type Counters, type Frame, type Method } from '@zb/geometry';
 import type { Steps } from '@zb/geometry/internal';
-import { bands } from './a-buffer';
+import { bandFinder } from './a-buffer';
 
 /** Keeps every fragment, and only then finds each pixel's nearest. It counts `fragments`, `bands`, `depthTests` and `writes`. */
 export function aBuffer(): Method {
@@ -11,7 +11,8 @@ function* solve(frame: Frame): Steps<Counters> {
   const { visibility, trace } = frame;
   const { width, ids, depth } = visibility;
   const counters = { fragments: 0, bands: 0, depthTests: 0, writes: 0 };
-  for (const lists of bands(frame, {}, true, yield* new ScreenTriangles().project(frame))) {
+  const next = bandFinder(frame, {}, true, yield* new ScreenTriangles().project(frame));
+  for (let lists; (lists = yield* next());) {
     const { shares } = lists.resolve();
     for (let fragment = 0; fragment < shares.length; fragment++) {
       if (!shares[fragment]) continue;

@@ -1,10 +1,12 @@
 import { forEachSpan, type Frame, type ScreenTriangle, type ScreenTriangles } from '@zb/geometry';
-import { SUBPIXELS } from '@zb/geometry/internal';
+import { type Steps, SUBPIXELS } from '@zb/geometry/internal';
 import type { SampleDepths } from './depths';
 import type { Sample } from './samples';
 
 /** Ends a list. Fragments are numbered from 1. */
 export const NONE = 0;
+
+const TRIANGLES_IN_A_STEP = 4096;
 
 /** A linked list of fragments for each pixel of some rows, all drawn from one pool that serves band after band. */
 export class FragmentPool {
@@ -30,13 +32,23 @@ export class FragmentPool {
   }
 
   /** Returns false if the rows have more than `capacity` fragments. */
-  fill(top: number, rows: number, capacity: number): boolean {
+  *fill(top: number, rows: number, capacity: number): Steps<boolean> {
     const { view, meter } = this.frame;
-    const { corners, count } = this.screen;
+    const { count } = this.screen;
     this.count = 0;
     this.heads = meter.grow(this.heads, rows * view.width).fill(NONE, 0, rows * view.width);
     this.coverage = meter.grow(this.coverage, rows * view.width);
-    for (let triangle = 0, at = 0; triangle < count && this.count <= capacity; triangle++, at += 6) {
+    for (let start = 0; start < count && this.count <= capacity; start += TRIANGLES_IN_A_STEP) {
+      if (start > 0) yield;
+      this.add(start, Math.min(start + TRIANGLES_IN_A_STEP, count), top, rows, capacity);
+    }
+    return this.count <= capacity;
+  }
+
+  private add(start: number, stop: number, top: number, rows: number, capacity: number): void {
+    const { view, meter } = this.frame;
+    const { corners } = this.screen;
+    for (let triangle = start, at = 6 * start; triangle < stop && this.count <= capacity; triangle++, at += 6) {
       const first = Math.max(
         Math.floor(Math.min(corners[at + 1], corners[at + 3], corners[at + 5]) / SUBPIXELS) - top,
         0,
@@ -52,7 +64,6 @@ export class FragmentPool {
       this.cover(triangle, top, rows);
       for (let row = first; row < end; row++) this.link(triangle, row, capacity);
     }
-    return this.count <= capacity;
   }
 
   /** The one coverage rule, with the triangle moved so that each sample in turn falls on the pixel centres. */

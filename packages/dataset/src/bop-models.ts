@@ -1,9 +1,17 @@
 // BOP has one model for each class, in millimetres, and poses that only turn and move it. So any scale goes into the model.
 
 import { mirrors, ZbError, type Instance, type Scene } from '@zb/geometry';
-import { checkSignal, runSteps } from '@zb/geometry/internal';
+import {
+  checkSignal,
+  copyInto,
+  eachInPieces,
+  eachInSteps,
+  mapInSteps,
+  runSteps,
+  type Steps,
+} from '@zb/geometry/internal';
 import { cross, identity, invert, multiply, normalize, scaling, transformPoint, type Mat4, type Vec3 } from '@zb/math';
-import { diameter } from './diameter';
+import { boundsOf, diameter } from './diameter';
 import { encodePly, floats } from './ply';
 import { classOf, joinBytes, type DatasetFile } from './rendering';
 
@@ -26,23 +34,30 @@ export function rigidPose({ objects }: Scene, id: number): Mat4 {
 }
 
 /** Each class's instances, in the coordinates of its rigid pose. It refuses a class whose objects differ. */
-export function shapesOf(scene: Scene): Map<number, Instance[]> {
-  const parts = scene.objects.map((): Instance[] => []);
-  for (const instance of scene.instances) parts[instance.object - 1].push(instance);
+export function* shapesOf(scene: Scene): Steps<Map<number, Instance[]>> {
+  const parts = yield* mapInSteps(scene.objects, (): Instance[] => []);
+  yield* eachInSteps(scene.instances, (instance) => parts[instance.object - 1].push(instance));
   const shapes = new Map<number, Instance[]>();
-  parts.forEach((instances, index) => {
+  for (const [index, instances] of parts.entries()) {
+    yield;
     const kind = classOf(scene, index + 1);
-    if (!kind || !instances.length) return;
+    if (!kind || !instances.length) continue;
     const toModel = invert(rigidPose(scene, index + 1));
-    const shape = instances.map((instance) => ({ ...instance, transform: multiply(toModel, instance.transform) }));
+    const shape = yield* mapInSteps(instances, (instance) => ({
+      ...instance,
+      transform: multiply(toModel, instance.transform),
+    }));
     const first = shapes.get(kind) ?? shape;
     shapes.set(kind, first);
-    if (first.length === shape.length && first.every((instance, i) => isSame(instance, shape[i]))) return;
+    if (first === shape) continue;
+    const matches =
+      first.length === shape.length ? yield* mapInSteps(first, (instance, i) => isSame(instance, shape[i])) : [false];
+    if (matches.every(Boolean)) continue;
     throw new ZbError(
       'invalid-scene',
       `BOP has one model for each class, but objects ${first[0].object} and ${index + 1} of class ${kind} differ in model or scale. Give each its own class.`,
     );
-  });
+  }
   return shapes;
 }
 
@@ -58,20 +73,23 @@ export async function bopModels(
   scene: Scene,
   options: BopUnit & { signal?: AbortSignal } = {},
 ): Promise<DatasetFile[]> {
-  const shapes = shapesOf(scene);
+  await checkSignal(options.signal);
+  return runSteps(modelsOf(scene, millimetresOf(scene, options)), options.signal);
+}
+
+function* modelsOf(scene: Scene, millimetres: number): Steps<DatasetFile[]> {
+  const shapes = yield* shapesOf(scene);
   const models: Uint8Array[] = [];
   const info: Record<number, object> = {};
   for (const [kind, instances] of [...shapes].sort(([a], [b]) => a - b)) {
-    await checkSignal(options.signal);
-    const { positions, ply } = bake(instances, scaling(millimetresOf(scene, options)));
+    const { positions, ply } = yield* bake(instances, scaling(millimetres));
     models.push(ply);
-    const extents = [...'xyz'].flatMap((name, axis) => {
-      let [min, max] = [Infinity, -Infinity];
-      for (let i = axis; i < positions.length; i += 3)
-        [min, max] = [Math.min(min, positions[i]), Math.max(max, positions[i])];
-      return Object.entries({ [`min_${name}`]: min, [`size_${name}`]: max - min });
-    });
-    info[kind] = { diameter: await runSteps(diameter(positions), options.signal), ...Object.fromEntries(extents) };
+    const { min, max } = yield* boundsOf(positions);
+    const extents = [...'xyz'].flatMap((name, axis) =>
+      Object.entries({ [`min_${name}`]: min[axis], [`size_${name}`]: max[axis] - min[axis] }),
+    );
+    info[kind] = { diameter: yield* diameter(positions), ...Object.fromEntries(extents) };
+    yield;
   }
   const contents = [joinBytes([JSON.stringify(info, null, 2), '\n']), ...models];
   return bopModelFiles([...shapes.keys()]).map((name, i) => ({ name, bytes: contents[i] }));
@@ -82,27 +100,49 @@ export function bopModelFiles(classes: readonly number[]): string[] {
   return ['models_info.json', ...[...classes].sort((a, b) => a - b).map((kind) => `obj_${sixDigits(kind)}.ply`)];
 }
 
-function bake(instances: readonly Instance[], toMillimetres: Mat4): { positions: Float32Array; ply: Uint8Array } {
+function* bake(
+  instances: readonly Instance[],
+  toMillimetres: Mat4,
+): Steps<{ positions: Float32Array; ply: Uint8Array }> {
   const FACE_BYTES = 13;
   const positions = new Float32Array(instances.reduce((sum, { mesh }) => sum + mesh.positions.length, 0));
   const count = instances.reduce((sum, { mesh }) => sum + mesh.indices.length / 3, 0);
-  const faces = new DataView(new ArrayBuffer(FACE_BYTES * count));
-  let [filled, at] = [0, 0];
-  for (const { mesh, transform } of instances) {
-    const order = mirrors(transform) ? [0, 2, 1] : [0, 1, 2];
-    for (let i = 0; i < mesh.indices.length; i += 3, at += FACE_BYTES) {
-      faces.setUint8(at, 3);
-      for (let k = 0; k < 3; k++) faces.setInt32(at + 1 + 4 * k, filled / 3 + mesh.indices[i + order[k]], true);
-    }
-    const m = multiply(toMillimetres, transform);
-    for (let i = 0; i < mesh.positions.length; i += 3, filled += 3) {
-      const vertex: Vec3 = [mesh.positions[i], mesh.positions[i + 1], mesh.positions[i + 2]];
-      positions.set(transformPoint(m, vertex), filled);
-    }
-  }
-  const ply = encodePly(
-    { name: 'vertex', count: filled / 3, properties: floats('x y z'), pieces: [new Uint8Array(positions.buffer)] },
-    { name: 'face', count, properties: ['list uchar int vertex_indices'], pieces: [new Uint8Array(faces.buffer)] },
+  const header = encodePly(
+    { name: 'vertex', count: positions.length / 3, properties: floats('x y z'), pieces: [] },
+    { name: 'face', count, properties: ['list uchar int vertex_indices'], pieces: [] },
+  );
+  const ply = new Uint8Array(header.length + positions.byteLength + FACE_BYTES * count);
+  ply.set(header);
+
+  const firstVertices: number[] = [];
+  let filled = 0;
+  yield* eachInPieces(
+    instances,
+    ({ mesh }) => mesh.positions.length / 3,
+    ({ mesh, transform }, start, end, instance) => {
+      firstVertices[instance] ??= filled / 3;
+      const m = multiply(toMillimetres, transform);
+      for (let i = 3 * start; i < 3 * end; i += 3, filled += 3) {
+        const vertex: Vec3 = [mesh.positions[i], mesh.positions[i + 1], mesh.positions[i + 2]];
+        positions.set(transformPoint(m, vertex), filled);
+      }
+    },
+  );
+  yield* copyInto(ply.subarray(header.length), new Uint8Array(positions.buffer));
+
+  const faces = new DataView(ply.buffer, header.length + positions.byteLength);
+  let at = 0;
+  yield* eachInPieces(
+    instances,
+    ({ mesh }) => mesh.indices.length / 3,
+    ({ mesh, transform }, start, end, instance) => {
+      const order = mirrors(transform) ? [0, 2, 1] : [0, 1, 2];
+      for (let i = 3 * start; i < 3 * end; i += 3, at += FACE_BYTES) {
+        faces.setUint8(at, 3);
+        for (let k = 0; k < 3; k++)
+          faces.setInt32(at + 1 + 4 * k, firstVertices[instance] + mesh.indices[i + order[k]], true);
+      }
+    },
   );
   return { positions, ply };
 }

@@ -1,4 +1,5 @@
 import { pinholeOf, type PixelMap, type Scene } from '@zb/geometry';
+import { runStepsSync } from '@zb/geometry/internal';
 import { encodeDepthPng, encodeGreyPng, encodeRgbPng, writeCameras, type CameraFrame } from '@zb/io';
 import { multiply, scaling, type Mat4 } from '@zb/math';
 import { visibleObjects } from '@zb/shading';
@@ -25,7 +26,7 @@ export class BopScene {
     scene: Scene,
     private readonly options: BopOptions = {},
   ) {
-    shapesOf(scene);
+    runStepsSync(shapesOf(scene));
     this.millimetres = millimetresOf(scene, options);
   }
 

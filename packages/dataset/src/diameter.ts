@@ -1,7 +1,7 @@
 // The greatest distance between two points, by branch and bound over pairs of boxes (Har-Peled, "A Practical Approach for
 // Computing the Diameter of a Point Set", 2001).
 
-import type { Steps } from '@zb/geometry/internal';
+import { fillInSteps, inPieces, type Steps } from '@zb/geometry/internal';
 
 const LEAF_POINTS = 16;
 const PAIRS_PER_STEP = 4096;
@@ -14,27 +14,7 @@ interface Box {
 }
 
 export function* diameter(positions: Float32Array): Steps<number> {
-  const boxOf = (points: Uint32Array): Box => {
-    const box = { points, min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
-    for (const point of points) {
-      for (let axis = 0; axis < 3; axis++) {
-        box.min[axis] = Math.min(box.min[axis], positions[3 * point + axis]);
-        box.max[axis] = Math.max(box.max[axis], positions[3 * point + axis]);
-      }
-    }
-    return box;
-  };
-  const split = ({ points, min, max }: Box): Box[] => {
-    const sides = max.map((high, axis) => high - min[axis]);
-    const axis = sides.indexOf(Math.max(...sides));
-    const isLow = (point: number): boolean => positions[3 * point + axis] <= min[axis] + sides[axis] / 2;
-    // Points in one place count once.
-    return sides[axis]
-      ? [points.filter(isLow), points.filter((point) => !isLow(point))].map(boxOf)
-      : [boxOf(points.subarray(0, 1))];
-  };
-
-  const root = boxOf(Uint32Array.from({ length: positions.length / 3 }, (_, i) => i));
+  const root = yield* boundsOf(positions);
   const pairs = [[root, root]];
   let best = 0;
   for (let pair, turn = 1; (pair = pairs.pop()); turn++) {
@@ -42,7 +22,8 @@ export function* diameter(positions: Float32Array): Steps<number> {
     const [a, b] = pair[0].points.length < pair[1].points.length ? [pair[1], pair[0]] : pair;
     if (reach(a, b) <= best) continue;
     if (a.points.length > LEAF_POINTS) {
-      pairs.push(...(a.halves ??= split(a)).map((half) => [half, b]).sort(([p], [q]) => reach(p, b) - reach(q, b)));
+      a.halves ??= yield* split(positions, a);
+      pairs.push(...a.halves.map((half) => [half, b]).sort(([p], [q]) => reach(p, b) - reach(q, b)));
       continue;
     }
     for (const p of a.points) {
@@ -54,6 +35,42 @@ export function* diameter(positions: Float32Array): Steps<number> {
     }
   }
   return Math.sqrt(best);
+}
+
+export function* boundsOf(positions: Float32Array): Steps<Box> {
+  return yield* boxOf(positions, yield* fillInSteps(new Uint32Array(positions.length / 3), (i) => i));
+}
+
+function* boxOf(positions: Float32Array, points: Uint32Array): Steps<Box> {
+  const box = { points, min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+  yield* inPieces(points.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      for (let axis = 0; axis < 3; axis++) {
+        box.min[axis] = Math.min(box.min[axis], positions[3 * points[i] + axis]);
+        box.max[axis] = Math.max(box.max[axis], positions[3 * points[i] + axis]);
+      }
+    }
+  });
+  return box;
+}
+
+/** Reorders the box's points, which its halves then share. */
+function* split(positions: Float32Array, { points, min, max }: Box): Steps<Box[]> {
+  const sides = max.map((high, axis) => high - min[axis]);
+  const axis = sides.indexOf(Math.max(...sides));
+  // Points in one place count once.
+  if (!sides[axis]) return [yield* boxOf(positions, points.subarray(0, 1))];
+  let lows = 0;
+  yield* inPieces(points.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      const point = points[i];
+      if (positions[3 * point + axis] > min[axis] + sides[axis] / 2) continue;
+      points[i] = points[lows];
+      points[lows++] = point;
+    }
+  });
+  yield;
+  return [yield* boxOf(positions, points.subarray(0, lows)), yield* boxOf(positions, points.subarray(lows))];
 }
 
 /** The square of the greatest distance from one box to another. */

@@ -1,7 +1,7 @@
 // Rectangles of pixels, which may reach outside the picture.
 
 import type { Camera, Instance, Mesh, View } from '@zb/geometry';
-import { Sensor } from '@zb/geometry/internal';
+import { eachInPieces, inPieces, Sensor, type Steps } from '@zb/geometry/internal';
 import { multiply, windowToViewport } from '@zb/math';
 
 export interface Window {
@@ -25,34 +25,33 @@ const CELLS = 5;
 const hulls = /* @__PURE__ */ new WeakMap<Mesh, Float32Array>();
 
 /** A few points whose convex hull holds a mesh more tightly than its box does: the corners of boxes around its parts. */
-function hullOf(mesh: Mesh): Float32Array {
+function* findHull(mesh: Mesh): Steps {
   const { positions } = mesh;
-  if (positions.length <= 3 * 8 * CELLS ** 3) return positions;
-  let hull = hulls.get(mesh);
-  if (hull) return hull;
-  const [whole] = boxesOf(positions, () => 0);
+  const [whole] = yield* boxesOf(positions, () => 0);
   const cellOf = (at: number, axis: number): number =>
     Math.min(
       Math.floor((CELLS * (positions[at + axis] - whole[axis])) / (whole[3 + axis] - whole[axis] || 1)),
       CELLS - 1,
     );
-  const boxes = boxesOf(positions, (at) => (cellOf(at, 0) * CELLS + cellOf(at, 1)) * CELLS + cellOf(at, 2));
+  const boxes = yield* boxesOf(positions, (at) => (cellOf(at, 0) * CELLS + cellOf(at, 1)) * CELLS + cellOf(at, 2));
   const cornersOf = (box: number[]): number[] =>
     [0, 1, 2, 3, 4, 5, 6, 7].flatMap((i) => [box[i & 1 ? 3 : 0], box[i & 2 ? 4 : 1], box[i & 4 ? 5 : 2]]);
-  hulls.set(mesh, (hull = Float32Array.from(boxes.flatMap(cornersOf))));
-  return hull;
+  hulls.set(mesh, Float32Array.from(boxes.flatMap(cornersOf)));
+  yield;
 }
 
 /** The least and then the greatest coordinates of each group of vertices. */
-function boxesOf(positions: Float32Array, groupOf: (at: number) => number): number[][] {
+function* boxesOf(positions: Float32Array, groupOf: (at: number) => number): Steps<number[][]> {
   const boxes: number[][] = [];
-  for (let at = 0; at < positions.length; at += 3) {
-    const box = (boxes[groupOf(at)] ??= [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]);
-    for (let axis = 0; axis < 3; axis++) {
-      box[axis] = Math.min(box[axis], positions[at + axis]);
-      box[3 + axis] = Math.max(box[3 + axis], positions[at + axis]);
+  yield* inPieces(positions.length / 3, (start, end) => {
+    for (let at = 3 * start; at < 3 * end; at += 3) {
+      const box = (boxes[groupOf(at)] ??= [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity]);
+      for (let axis = 0; axis < 3; axis++) {
+        box[axis] = Math.min(box[axis], positions[at + axis]);
+        box[3 + axis] = Math.max(box[3 + axis], positions[at + axis]);
+      }
     }
-  }
+  });
   return boxes;
 }
 
@@ -80,29 +79,36 @@ class Extent {
 }
 
 /** Around the instances, widened by `margin` pixels and cut to `canvas`. `lens` is the view's own sensor. */
-export function footprintOf(
+export function* footprintOf(
   instances: readonly Instance[],
   view: View,
   lens: Sensor,
   canvas: Window,
   margin: number,
-): Footprint {
+): Steps<Footprint> {
   const { camera } = view;
   const pinhole = new Sensor({ ...view, camera: { ...camera, distortion: undefined } });
   let extent = new Extent(pinhole);
-  for (const { mesh, transform } of instances) {
-    const [hull, m] = [hullOf(mesh), multiply(camera.view, transform)];
-    for (let i = 0; i < hull.length; i += 3) {
-      const x = hull[i];
-      const y = hull[i + 1];
-      const z = hull[i + 2];
-      extent.add(
-        m[0] * x + m[4] * y + m[8] * z + m[12],
-        m[1] * x + m[5] * y + m[9] * z + m[13],
-        -(m[2] * x + m[6] * y + m[10] * z + m[14]),
-      );
-    }
-  }
+  for (const { mesh } of instances)
+    if (mesh.positions.length > 3 * 8 * CELLS ** 3 && !hulls.has(mesh)) yield* findHull(mesh);
+  const hullOf = (mesh: Mesh): Float32Array => hulls.get(mesh) ?? mesh.positions;
+  yield* eachInPieces(
+    instances,
+    ({ mesh }) => hullOf(mesh).length / 3,
+    ({ mesh, transform }, start, end) => {
+      const [hull, m] = [hullOf(mesh), multiply(camera.view, transform)];
+      for (let i = 3 * start; i < 3 * end; i += 3) {
+        const x = hull[i];
+        const y = hull[i + 1];
+        const z = hull[i + 2];
+        extent.add(
+          m[0] * x + m[4] * y + m[8] * z + m[12],
+          m[1] * x + m[5] * y + m[9] * z + m[13],
+          -(m[2] * x + m[6] * y + m[10] * z + m[14]),
+        );
+      }
+    },
+  );
   const { farthest } = extent;
   if (!farthest) return { left: 0, top: 0, width: 0, height: 0, farthest };
   if (camera.distortion && extent.isBounded) {

@@ -26,6 +26,7 @@ function* solve(frame: Frame): Steps<Counters> {
 
   const canvas = yield* Canvas.create({ ...frame, view: { ...view, cull: culled } });
   for (let triangle = 0; triangle < canvas.triangles.count; triangle++) {
+    if (triangle % 4096 === 0) yield;
     if (!canvas.mayShow(triangle)) continue;
     canvas.paint(triangle, triangle);
     if (meter.shouldYield()) yield;

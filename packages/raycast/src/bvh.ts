@@ -1,10 +1,11 @@
 // A bounding volume hierarchy, split by the surface area heuristic over bins:
 // Wald, "On fast construction of SAH-based bounding volume hierarchies", 2007.
 
-import type { Meter, Steps } from '@zb/geometry/internal';
+import { copyInto, fillInSteps, inPieces, type Meter, type Steps } from '@zb/geometry/internal';
 
 const BINS = 12;
 const LEAF_SIZE = 4;
+const TRIANGLES_IN_A_STEP = 2 ** 15;
 
 /** Past this depth nodes are halved by count, so that no tree is deeper than `MAX_DEPTH`. */
 const HEURISTIC_DEPTH = 64;
@@ -44,19 +45,21 @@ function halfArea(box: Float64Array): number {
 export function* buildBvh(corners: Float64Array, meter: Meter): Steps<Bvh> {
   const triangles = corners.length / 9;
   const triangleBoxes = meter.allocate(Float64Array, triangles * 6);
-  for (let triangle = 0; triangle < triangles; triangle++) {
-    for (let axis = 0, at = triangle * 9; axis < 3; axis++, at++) {
-      triangleBoxes[triangle * 6 + axis] = Math.min(corners[at], corners[at + 3], corners[at + 6]);
-      triangleBoxes[triangle * 6 + axis + 3] = Math.max(corners[at], corners[at + 3], corners[at + 6]);
+  yield* inPieces(triangles, (start, end) => {
+    for (let triangle = start; triangle < end; triangle++) {
+      for (let axis = 0, at = triangle * 9; axis < 3; axis++, at++) {
+        triangleBoxes[triangle * 6 + axis] = Math.min(corners[at], corners[at + 3], corners[at + 6]);
+        triangleBoxes[triangle * 6 + axis + 3] = Math.max(corners[at], corners[at + 3], corners[at + 6]);
+      }
     }
-  }
+  });
 
   const capacity = Math.max(1, 2 * triangles - 1);
   const boxes = meter.allocate(Float64Array, capacity * 6);
   const first = meter.allocate(Uint32Array, capacity);
   const count = meter.allocate(Uint32Array, capacity);
-  const order = meter.allocate(Uint32Array, triangles).map((_, i) => i);
-  const split = createSplitter(triangleBoxes, order);
+  const order = yield* fillInSteps(meter.allocate(Uint32Array, triangles), (i) => i);
+  const splitter = new Splitter(triangleBoxes, order);
   let nodes = 1;
 
   function* build(node: number, start: number, end: number, depth: number): Steps {
@@ -68,7 +71,9 @@ export function* buildBvh(corners: Float64Array, meter: Meter): Steps<Bvh> {
       return;
     }
     if (meter.shouldYield()) yield;
-    const middle = (depth < HEURISTIC_DEPTH ? split(start, end) : undefined) ?? (start + end) >>> 1;
+    splitter.begin(start, end);
+    while (depth < HEURISTIC_DEPTH && splitter.advance()) if (meter.shouldYield()) yield;
+    const { middle } = splitter;
     const left = (first[node] = nodes);
     nodes += 2;
     yield* build(left, start, middle, depth + 1);
@@ -78,46 +83,114 @@ export function* buildBvh(corners: Float64Array, meter: Meter): Steps<Bvh> {
   }
   yield* build(0, 0, triangles, 0);
   meter.release(triangleBoxes, boxes, first, count);
-  const bvh = { boxes: boxes.slice(0, nodes * 6), first: first.slice(0, nodes), count: count.slice(0, nodes), order };
+  const bvh = {
+    boxes: yield* copyInto(new Float64Array(nodes * 6), boxes.subarray(0, nodes * 6)),
+    first: first.slice(0, nodes),
+    count: count.slice(0, nodes),
+    order,
+  };
   meter.hold(bvh.boxes.byteLength + bvh.first.byteLength + bvh.count.byteLength);
   return bvh;
 }
 
-/** Returns a function that parts a range of `order` where rays will find it cheapest, unless its centres coincide. */
-function createSplitter(boxes: Float64Array, order: Uint32Array): (start: number, end: number) => number | undefined {
-  const binBoxes = new Float64Array(BINS * 6);
-  const binCounts = new Uint32Array(BINS);
-  const costs = new Float64Array(BINS);
-  const swept = new Float64Array(6);
-  const centre = (triangle: number, axis: number): number =>
-    boxes[triangle * 6 + axis] + boxes[triangle * 6 + axis + 3];
+/** Parts a range of `order` where rays will find it cheapest, or in half if its centres coincide. */
+class Splitter {
+  /** Where the second part starts. */
+  middle = 0;
+  private start = 0;
+  private end = 0;
+  /** It goes over the range three times. */
+  private stage: 'measure' | 'bin' | 'part' = 'measure';
+  private next = 0;
+  private axis = 0;
+  private low = 0;
+  private width = 0;
+  private cut = 0;
+  private readonly centreBox = new Float64Array(6);
+  private readonly binBoxes = new Float64Array(BINS * 6);
+  private readonly binCounts = new Uint32Array(BINS);
+  private readonly costs = new Float64Array(BINS);
+  private readonly swept = new Float64Array(6);
 
-  return (start, end) => {
-    let axis = 0;
-    let low = 0;
-    let width = 0;
-    for (let candidate = 0; candidate < 3; candidate++) {
-      let min = Infinity;
-      let max = -Infinity;
+  constructor(
+    private readonly boxes: Float64Array,
+    private readonly order: Uint32Array,
+  ) {}
+
+  begin(start: number, end: number): void {
+    this.start = this.next = start;
+    this.end = end;
+    this.middle = (start + end) >>> 1;
+    this.stage = 'measure';
+    emptyBox(this.centreBox, 0);
+  }
+
+  /** Does a step's work, and returns whether there is more. */
+  advance(): boolean {
+    for (;;) {
+      const { stage, next, end } = this;
+      const stop = (this.next = Math.min(next + TRIANGLES_IN_A_STEP, end));
+      if (stage === 'measure') this.measure(next, stop);
+      else if (stage === 'bin') this.bin(next, stop);
+      else this.part(next, stop);
+      if (stop < end) return true;
+
+      this.next = this.start;
+      if (stage === 'part' || (stage === 'measure' && !this.chooseAxis())) return false;
+      if (stage === 'bin') this.chooseCut();
+      this.stage = stage === 'measure' ? 'bin' : 'part';
+    }
+  }
+
+  private centre(triangle: number, axis: number): number {
+    return this.boxes[triangle * 6 + axis] + this.boxes[triangle * 6 + axis + 3];
+  }
+
+  private binOf(triangle: number): number {
+    return Math.min(BINS - 1, Math.floor(((this.centre(triangle, this.axis) - this.low) / this.width) * BINS));
+  }
+
+  private measure(start: number, end: number): void {
+    const { centreBox, order } = this;
+    for (let axis = 0; axis < 3; axis++) {
+      let min = centreBox[axis];
+      let max = centreBox[axis + 3];
       for (let i = start; i < end; i++) {
-        const value = centre(order[i], candidate);
+        const value = this.centre(order[i], axis);
         if (value < min) min = value;
         if (value > max) max = value;
       }
-      if (max - min > width) [axis, low, width] = [candidate, min, max - min];
+      centreBox[axis] = min;
+      centreBox[axis + 3] = max;
     }
-    if (width === 0) return undefined;
-    const binOf = (triangle: number): number =>
-      Math.min(BINS - 1, Math.floor(((centre(triangle, axis) - low) / width) * BINS));
+  }
 
-    binCounts.fill(0);
-    for (let bin = 0; bin < BINS; bin++) emptyBox(binBoxes, bin * 6);
+  /** Returns false if the centres coincide. */
+  private chooseAxis(): boolean {
+    const { centreBox } = this;
+    this.width = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      if (!(centreBox[axis + 3] - centreBox[axis] > this.width)) continue;
+      this.axis = axis;
+      this.low = centreBox[axis];
+      this.width = centreBox[axis + 3] - centreBox[axis];
+    }
+    this.binCounts.fill(0);
+    for (let bin = 0; bin < BINS; bin++) emptyBox(this.binBoxes, bin * 6);
+    return this.width > 0;
+  }
+
+  private bin(start: number, end: number): void {
+    const { binBoxes, binCounts, boxes, order } = this;
     for (let i = start; i < end; i++) {
-      const bin = binOf(order[i]);
+      const bin = this.binOf(order[i]);
       binCounts[bin]++;
       growBox(binBoxes, bin * 6, boxes, order[i] * 6);
     }
+  }
 
+  private chooseCut(): void {
+    const { binBoxes, binCounts, costs, swept } = this;
     // costs[bin] is for a cut just before that bin. The first and last bins are never empty.
     emptyBox(swept, 0);
     for (let bin = BINS - 1, above = 0; bin > 0; bin--) {
@@ -133,14 +206,17 @@ function createSplitter(boxes: Float64Array, order: Uint32Array): (start: number
       costs[bin] += below * halfArea(swept);
       if (costs[bin] < costs[cut]) cut = bin;
     }
+    this.cut = cut;
+    this.middle = this.start;
+  }
 
-    let middle = start;
+  private part(start: number, end: number): void {
+    const { order, cut } = this;
     for (let i = start; i < end; i++) {
       const triangle = order[i];
-      if (binOf(triangle) >= cut) continue;
-      order[i] = order[middle];
-      order[middle++] = triangle;
+      if (this.binOf(triangle) >= cut) continue;
+      order[i] = order[this.middle];
+      order[this.middle++] = triangle;
     }
-    return middle;
-  };
+  }
 }

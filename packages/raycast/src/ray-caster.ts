@@ -1,5 +1,14 @@
 import { FaceIndex, mirrors, ZbError, type CullMode, type Ray, type Scene } from '@zb/geometry';
-import { checkSceneInSteps, culledFaces, Meter, runStepsSync, type Steps } from '@zb/geometry/internal';
+import {
+  checkSceneInSteps,
+  checkSignal,
+  culledFaces,
+  eachInPieces,
+  Meter,
+  runSteps,
+  runStepsSync,
+  type Steps,
+} from '@zb/geometry/internal';
 import { add, dot, planeSide, scaleVector, type Plane, type Vec3 } from '@zb/math';
 import { buildBvh, MAX_DEPTH, type Bvh } from './bvh';
 import { Probe } from './probe';
@@ -32,7 +41,7 @@ interface World {
 export function* placeInWorld(scene: Scene, meter: Meter): Steps<World> {
   yield* checkSceneInSteps(scene);
   const faces = new FaceIndex(scene);
-  const corners = worldCorners(scene, faces, meter);
+  const corners = yield* worldCorners(scene, faces, meter);
   return { faces, corners, bvh: yield* buildBvh(corners, meter) };
 }
 
@@ -46,6 +55,13 @@ export class RayCaster {
   private readonly probe = new Probe();
   private readonly pendingNodes = new Uint32Array(MAX_DEPTH + 1);
   private readonly pendingEntries = new Float64Array(MAX_DEPTH + 1);
+
+  /** Like the constructor, but a signal stops it. */
+  static async create(scene: Scene, { signal }: { readonly signal?: AbortSignal } = {}): Promise<RayCaster> {
+    await checkSignal(signal);
+    const meter = new Meter({ bytes: Infinity });
+    return new RayCaster(scene, meter, await runSteps(placeInWorld(scene, meter), signal));
+  }
 
   constructor(
     private readonly scene: Scene,
@@ -119,21 +135,24 @@ export class RayCaster {
   }
 }
 
-function worldCorners({ instances }: Scene, { firstIds }: FaceIndex, meter: Meter): Float64Array {
+function* worldCorners({ instances }: Scene, { firstIds }: FaceIndex, meter: Meter): Steps<Float64Array> {
   const corners = meter.allocate(Float64Array, (firstIds[instances.length] - 1) * 9);
-  let at = 0;
-  for (const { mesh, transform: m } of instances) {
-    const { positions, indices } = mesh;
-    for (let i = 0; i < indices.length; i++) {
-      const vertex = indices[i] * 3;
-      for (let row = 0; row < 3; row++) {
-        corners[at++] =
-          m[row] * positions[vertex] +
-          m[row + 4] * positions[vertex + 1] +
-          m[row + 8] * positions[vertex + 2] +
-          m[row + 12];
+  yield* eachInPieces(
+    instances,
+    ({ mesh }) => mesh.indices.length,
+    ({ mesh, transform: m }, start, end, instance) => {
+      const { positions, indices } = mesh;
+      for (let i = start, at = 9 * (firstIds[instance] - 1) + 3 * start; i < end; i++) {
+        const vertex = indices[i] * 3;
+        for (let row = 0; row < 3; row++) {
+          corners[at++] =
+            m[row] * positions[vertex] +
+            m[row + 4] * positions[vertex + 1] +
+            m[row + 8] * positions[vertex + 2] +
+            m[row + 12];
+        }
       }
-    }
-  }
+    },
+  );
   return corners;
 }

@@ -1,5 +1,5 @@
 import { pixelCentre, type ScreenTriangles } from '@zb/geometry';
-import { insideFrom, SUBPIXELS, type Meter } from '@zb/geometry/internal';
+import { insideFrom, type Meter, type Steps, SUBPIXELS } from '@zb/geometry/internal';
 import type { Area } from './area';
 
 // How a polygon lies to an area. An area is its pixel centres: nothing between or around them counts.
@@ -19,11 +19,19 @@ export class Outlines {
   /** a, b and c of three edges each: the pixel in column x and row y is inside one when a × x + b × y + c ≥ 0. */
   private readonly edges: Float64Array;
 
-  constructor({ count, corners }: ScreenTriangles, meter: Meter) {
+  static *of({ count, corners }: ScreenTriangles, meter: Meter): Steps<Outlines> {
+    const outlines = new Outlines(count, meter);
+    yield* meter.inPieces(count, (start, end) => outlines.add(corners, start, end));
+    return outlines;
+  }
+
+  private constructor(count: number, meter: Meter) {
     this.boxes = meter.allocate(Int32Array, 4 * count);
     this.edges = meter.allocate(Float64Array, 9 * count);
-    for (let polygon = 0; polygon < count; polygon++) {
-      if (polygon % 4096 === 0) meter.checkTime();
+  }
+
+  private add(corners: Int32Array, start: number, end: number): void {
+    for (let polygon = start; polygon < end; polygon++) {
       for (let axis = 0; axis < 2; axis++) {
         const p = corners[6 * polygon + axis];
         const q = corners[6 * polygon + 2 + axis];

@@ -2,7 +2,7 @@
 // easy decisions as in Foley, van Dam, Feiner and Hughes, "Computer Graphics: Principles and Practice".
 
 import { defineMethod, ScreenTriangles, type Counters, type Frame, type Method } from '@zb/geometry';
-import type { Meter, Steps } from '@zb/geometry/internal';
+import { fillInSteps, type Meter, type Steps } from '@zb/geometry/internal';
 import { Area } from './area';
 import { pixelZ, planeZ, Surrounder } from './depths';
 import { DISJOINT, INTERSECTING, Outlines, SURROUNDING } from './outlines';
@@ -18,7 +18,8 @@ export function warnock(): Method {
 }
 
 function* solve(frame: Frame): Steps<Counters> {
-  return yield* new Subdivision(frame, yield* new ScreenTriangles().project(frame)).solve();
+  const polygons = yield* new ScreenTriangles().project(frame);
+  return yield* new Subdivision(frame, polygons, yield* Outlines.of(polygons, frame.meter)).solve();
 }
 
 const NONE = -1;
@@ -34,7 +35,6 @@ const surrounds = (entry: number): boolean => (entry & 3) === SURROUNDING;
 class Subdivision {
   private readonly counters = { areas: 0, splits: 0, classifications: 0, hidden: 0, depthTests: 0 };
   private readonly meter: Meter;
-  private readonly outlines: Outlines;
   private readonly surrounder: Surrounder;
   private readonly picture: Picture;
   private readonly tracer?: Tracer;
@@ -51,9 +51,9 @@ class Subdivision {
   constructor(
     frame: Frame,
     private readonly polygons: ScreenTriangles,
+    private readonly outlines: Outlines,
   ) {
     this.meter = frame.meter;
-    this.outlines = new Outlines(this.polygons, this.meter);
     this.surrounder = new Surrounder(this.polygons);
     this.picture = new Picture(frame, this.polygons);
     this.tracer = frame.trace && new Tracer(frame.trace, this.polygons);
@@ -63,7 +63,7 @@ class Subdivision {
 
   *solve(): Steps<Counters> {
     const { count } = this.polygons;
-    for (let polygon = 0; polygon < count; polygon++) this.lists[polygon] = entryOf(polygon, INTERSECTING);
+    yield* fillInSteps(this.lists.subarray(0, count), (polygon) => entryOf(polygon, INTERSECTING));
     yield* this.solveAreas(0, 0, count);
     const depthTests = this.counters.depthTests + this.surrounder.depthTests;
     return { ...this.counters, depthTests, writes: this.picture.writes };

@@ -12,6 +12,7 @@ import {
 } from '@zb/geometry';
 import {
   createSolver,
+  inPieces,
   Meter,
   outlineOf,
   projectInSteps,
@@ -76,7 +77,8 @@ function* solve(
   const counters = { depthTests: 0, writes: 0 };
 
   // 1. Clear the depth buffer to the far plane: 1.0, or 0.0 when reversed. The picture starts as background.
-  const stored = meter.allocate(Float32Array, ids.length).fill(quantize(levels, reversed ? 0 : 1));
+  const stored = meter.allocate(Float32Array, ids.length);
+  yield* inPieces(stored.length, (start, end) => stored.fill(quantize(levels, reversed ? 0 : 1), start, end));
 
   // 2. For each sample of each triangle, take the depth from the triangle's plane, and keep the nearer.
   const drawSpan = (plane: DepthPlane, id: number, sample: number, y: number, start: number, end: number): void => {
@@ -109,10 +111,12 @@ function* solve(
 
   // 3. Turn the stored values back into distances.
   const terms = distanceTerms(view.camera.projection);
-  for (let at = 0; at < depth.length; at++) {
-    if (mask?.[top * width + Math.floor(at / count)] === 0) ids[at] = 0;
-    depth[at] = ids[at] ? toDistance(terms, toReversedZ(encoding, stored[at])) : 0;
-  }
+  yield* inPieces(depth.length, (start, end) => {
+    for (let at = start; at < end; at++) {
+      if (mask?.[top * width + Math.floor(at / count)] === 0) ids[at] = 0;
+      depth[at] = ids[at] ? toDistance(terms, toReversedZ(encoding, stored[at])) : 0;
+    }
+  });
   return counters;
 }
 

@@ -1,7 +1,7 @@
 import type { View } from '../camera/view';
 import { checkSceneInSteps } from '../scene/check';
 import type { Scene } from '../scene/scene';
-import { runSteps, type Steps } from '../steps';
+import { inPieces, runSteps, type Steps } from '../steps';
 import type { Trace } from '../trace/step';
 import { Meter } from './meter';
 import type { Counters, Method, PrepareOptions, Visibility } from './method';
@@ -49,14 +49,15 @@ export function defineMethod<Prepared = undefined>({ name, space, prepare, solve
 
       return createSolver(original, {
         async solve(asked, { budget, trace, signal }) {
-          const scene = placedScene(original, asked);
+          const scene = await runSteps(placedScene(original, asked), signal);
           const view = scene === original ? asked : { ...asked, hidden: undefined, transforms: undefined };
-          if (prepare && !arePlacedAlike(scene, last.scene)) last = await prepareFor(scene, { budget, signal });
+          if (prepare && !(await runSteps(arePlacedAlike(scene, last.scene), signal)))
+            last = await prepareFor(scene, { budget, signal });
           const meter = new Meter(budget);
           meter.hold(last.meter.heldBytes);
-          visibility = cleared(visibility, view);
+          visibility = await runSteps(cleared(visibility, view), signal);
           const counters = await finish(solve({ scene, view, visibility, meter, trace }, last.prepared), signal);
-          if (view.mask) applyMask(visibility, view.mask);
+          if (view.mask) await runSteps(applyMask(visibility, view.mask), signal);
           return { visibility, counters, bytes: Math.max(last.meter.peakBytes, meter.peakBytes) };
         },
       });
@@ -69,13 +70,17 @@ function finish<Result>(work: Steps<Result> | Result, signal: AbortSignal | unde
   return isSteps ? runSteps(work as Steps<Result>, signal) : (work as Result);
 }
 
-function cleared(last: Visibility | undefined, { width, height }: View): Visibility {
+function* cleared(last: Visibility | undefined, { width, height }: View): Steps<Visibility> {
   if (last?.width === width && last.height === height) {
-    return { width, height, ids: last.ids.fill(0), depth: last.depth.fill(0) };
+    const { ids, depth } = last;
+    for (const values of [ids, depth]) yield* inPieces(values.length, (start, end) => values.fill(0, start, end));
+    return { width, height, ids, depth };
   }
   return { width, height, ids: new Uint32Array(width * height), depth: new Float32Array(width * height) };
 }
 
-function applyMask({ ids, depth }: Visibility, mask: Uint8Array): void {
-  for (let pixel = 0; pixel < mask.length; pixel++) if (!mask[pixel]) ids[pixel] = depth[pixel] = 0;
+function applyMask({ ids, depth }: Visibility, mask: Uint8Array): Steps {
+  return inPieces(mask.length, (start, end) => {
+    for (let pixel = start; pixel < end; pixel++) if (!mask[pixel]) ids[pixel] = depth[pixel] = 0;
+  });
 }

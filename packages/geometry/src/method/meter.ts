@@ -1,4 +1,5 @@
 import { ZbError } from '../error';
+import { copyInto, inPieces, type Steps } from '../steps';
 
 /** What one call of `prepare` or `solve` may spend. */
 export interface Budget {
@@ -27,6 +28,7 @@ export class Meter {
   private readonly milliseconds: number;
   private readonly maxBytes: number;
   private readonly deadline: number;
+  private readonly uncopied: [longer: Numbers, array: Numbers][] = [];
   private lastYield = Date.now();
 
   constructor({ milliseconds = Infinity, bytes = 2 ** 32 }: Budget = {}) {
@@ -60,8 +62,28 @@ export class Meter {
     return longer;
   }
 
+  /** Like `grow` to a longer length, but only the new places may be used until `copyGrown` has run. */
+  growLater<Array extends Numbers>(array: Array, length: number): Array {
+    const longer = this.allocate(array.constructor as NumbersType<Array>, Math.max(length, 2 * array.length));
+    this.uncopied.push([longer, array]);
+    this.release(array);
+    return longer;
+  }
+
+  *copyGrown(): Steps {
+    for (const [longer, array] of this.uncopied.splice(0)) yield* copyInto(longer, array);
+  }
+
   release(...arrays: readonly Numbers[]): void {
     for (const array of arrays) this.heldBytes -= array.byteLength;
+  }
+
+  /** Calls `work` on ranges that together run from 0 to `count`, with a check of the time before each. */
+  inPieces(count: number, work: (start: number, end: number) => void): Steps {
+    return inPieces(count, (start, end) => {
+      this.checkTime();
+      work(start, end);
+    });
   }
 
   /** Checks the time, and says whether the algorithm has worked for long enough to `yield`. */

@@ -5,6 +5,7 @@ import type { View } from '../camera/view';
 import { ZbError } from '../error';
 import { isAffine } from '../scene/check';
 import type { Scene } from '../scene/scene';
+import { findInPieces, mapInSteps, type Steps } from '../steps';
 
 export function checkPlacing(
   { instances: { length } }: Scene,
@@ -27,9 +28,9 @@ export function checkPlacing(
 }
 
 /** The scene as a view places it. A hidden instance shrinks to a point, so that it covers nothing and keeps its ids. */
-export function placedScene(scene: Scene, { hidden, transforms }: View): Scene {
+export function* placedScene(scene: Scene, { hidden, transforms }: View): Steps<Scene> {
   if (!hidden && !transforms) return scene;
-  const instances = scene.instances.map((instance, i) => {
+  const instances = yield* mapInSteps(scene.instances, (instance, i) => {
     const m = transforms?.[i] ?? instance.transform;
     return { ...instance, transform: hidden?.[i] ? shrunk(m) : Array.from(m) };
   });
@@ -41,8 +42,13 @@ function shrunk(m: Mat4): Mat4 {
 }
 
 /** Whether two placings of one scene put every instance in the same place. */
-export function arePlacedAlike(a: Scene, b: Scene): boolean {
-  const isAlike = ({ transform }: { transform: Mat4 }, i: number): boolean =>
-    Array.prototype.every.call(transform, (value, at) => value === b.instances[i].transform[at]);
-  return a === b || a.instances.every(isAlike);
+export function* arePlacedAlike(a: Scene, b: Scene): Steps<boolean> {
+  if (a === b) return true;
+  const moved = yield* findInPieces(a.instances.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      for (let at = 0; at < 16; at++) if (a.instances[i].transform[at] !== b.instances[i].transform[at]) return i;
+    }
+    return -1;
+  });
+  return moved < 0;
 }

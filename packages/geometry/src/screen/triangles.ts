@@ -30,17 +30,21 @@ export class ScreenTriangles {
 
   /** Adds the triangles of a frame, in steps between which a signal can be heard. */
   *project({ scene, view, meter, trace }: Omit<Frame, 'visibility'>): Steps<this> {
-    yield* projectInSteps(scene, view, 'reversed', (triangle, id) => {
+    const steps = projectInSteps(scene, view, 'reversed', (triangle, id) => {
       if (this.count === this.ids.length) {
-        this.ids = meter.grow(this.ids, this.count + 16);
-        this.corners = meter.grow(this.corners, 6 * this.ids.length);
-        this.reversedZ = meter.grow(this.reversedZ, 3 * this.ids.length);
-        this.planes = meter.grow(this.planes, 3 * this.ids.length);
+        this.ids = meter.growLater(this.ids, this.count + 16);
+        this.corners = meter.growLater(this.corners, 6 * this.ids.length);
+        this.reversedZ = meter.growLater(this.reversedZ, 3 * this.ids.length);
+        this.planes = meter.growLater(this.planes, 3 * this.ids.length);
       }
       if (this.count % 1024 === 0) meter.checkTime();
       this.add(triangle, id);
       trace?.({ kind: 'polygon', id, outline: outlineOf(triangle) });
     });
+    while (!steps.next().done) {
+      yield* meter.copyGrown();
+      yield;
+    }
     return this;
   }
 

@@ -1,7 +1,6 @@
 import { depthRange, pixelRays, ZbError, type Ray, type Scene, type View, type Visibility } from '@zb/geometry';
-import { checkImageSize } from '@zb/geometry/internal';
+import { checkImageSize, runSteps, runStepsSync, type Steps } from '@zb/geometry/internal';
 import { RayCaster, type CastOptions } from '@zb/raycast';
-import { pause } from '../pause';
 import { Faces, type Face } from './faces';
 
 /** In pixels. Snapping a vertex moves an edge by less than this. */
@@ -10,7 +9,8 @@ const NUDGE = 1 / 128;
 /** A face this much farther than the nearest, relatively, counts as nearest too. */
 const DEPTH_TOLERANCE = 1e-4;
 
-const MS_BETWEEN_PAUSES = 50;
+/** One ray may meet a million triangles. */
+const RAYS_IN_A_STEP = 16;
 
 const AROUND = [-NUDGE, 0, NUDGE].flatMap((y) => [-NUDGE, 0, NUDGE].filter((x) => x || y).map((x) => ({ x, y })));
 
@@ -30,32 +30,28 @@ export interface Verdict {
  */
 export class Judge {
   private covered = 0;
-  private readonly caster: RayCaster;
   private readonly faces: Faces;
   private readonly rayThrough: (x: number, y: number) => Ray;
   private readonly limits: CastOptions;
   private readonly nearestIds: Uint32Array;
 
   /** Casts the rays through the pixels' centres, which then serve any number of pictures. */
-  static async create(scene: Scene, view: View, { signal }: { readonly signal?: AbortSignal } = {}): Promise<Judge> {
-    signal?.throwIfAborted();
-    const judge = new Judge(scene, view);
-    for (let y = 0, resumed = Date.now(); y < view.height; y++) {
-      judge.castRow(y);
-      if (Date.now() - resumed < MS_BETWEEN_PAUSES) continue;
-      await pause(signal);
-      resumed = Date.now();
-    }
+  static async create(scene: Scene, view: View, options: { readonly signal?: AbortSignal } = {}): Promise<Judge> {
+    // With a signal the event loop turns, which a page needs to paint its progress.
+    const { signal = new AbortController().signal } = options;
+    signal.throwIfAborted();
+    checkImageSize(view.width, view.height);
+    const judge = new Judge(scene, view, await RayCaster.create(scene, { signal }));
+    await runSteps(judge.castAll(), signal);
     return judge;
   }
 
   private constructor(
     scene: Scene,
     private readonly view: View,
+    private readonly caster: RayCaster,
   ) {
     const { width, height, camera, cull, clipPlane } = view;
-    checkImageSize(width, height);
-    this.caster = new RayCaster(scene);
     this.faces = new Faces(scene, view);
     this.rayThrough = pixelRays(view);
     this.limits = { ...depthRange(camera.projection), cull, clipPlane };
@@ -68,7 +64,19 @@ export class Judge {
   }
 
   /** Only the ids are judged: the depths that a method gives are not taken on trust. */
-  check({ ids, ...size }: Pick<Visibility, 'width' | 'height' | 'ids'>): Verdict {
+  check(picture: Pick<Visibility, 'width' | 'height' | 'ids'>): Verdict {
+    return runStepsSync(this.judge(picture));
+  }
+
+  /** The same, but a signal stops it. */
+  checkAsync(
+    picture: Pick<Visibility, 'width' | 'height' | 'ids'>,
+    { signal }: { readonly signal?: AbortSignal } = {},
+  ): Promise<Verdict> {
+    return runSteps(this.judge(picture), signal);
+  }
+
+  private *judge({ ids, ...size }: Pick<Visibility, 'width' | 'height' | 'ids'>): Steps<Verdict> {
     const { width, height, mask } = this.view;
     if (size.width !== width || size.height !== height || ids.length !== width * height) {
       throw new ZbError('invalid-option', 'The visibility was not solved for this view: their sizes differ.');
@@ -76,8 +84,8 @@ export class Judge {
     const wrong = new Uint8Array(ids.length);
     let wrongPixels = 0;
     let excusedPixels = 0;
-    for (let pixel = 0; pixel < ids.length; pixel++) {
-      if (ids[pixel] === this.nearestIds[pixel]) continue;
+    for (let pixel = 0; (pixel = firstDifference(ids, this.nearestIds, pixel)) < ids.length; pixel++) {
+      if ((wrongPixels + excusedPixels) % RAYS_IN_A_STEP === 0) yield;
       if (mask?.[pixel] !== 0 && this.isExcused(pixel, ids[pixel])) {
         excusedPixels++;
       } else {
@@ -88,9 +96,19 @@ export class Judge {
     return { width, height, wrong, wrongPixels, excusedPixels };
   }
 
-  private castRow(y: number): void {
+  private *castAll(): Steps {
+    const { width, height } = this.view;
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x += RAYS_IN_A_STEP) {
+        this.castSpan(y, x, Math.min(x + RAYS_IN_A_STEP, width));
+        yield;
+      }
+    }
+  }
+
+  private castSpan(y: number, start: number, end: number): void {
     const { width, mask } = this.view;
-    for (let x = 0, pixel = y * width; x < width; x++, pixel++) {
+    for (let x = start, pixel = y * width + start; x < end; x++, pixel++) {
       const hit = mask?.[pixel] === 0 ? null : this.caster.cast(this.rayThrough(x + 0.5, y + 0.5), this.limits);
       if (!hit) continue;
       this.nearestIds[pixel] = hit.face;
@@ -119,4 +137,11 @@ export class Judge {
     if (rival && hides(this.faces.depthAlong(ray, rival))) return false;
     return !hides(this.caster.cast(ray, this.limits)?.t ?? Infinity);
   }
+}
+
+/** From `start` on; or their length. */
+function firstDifference(a: Uint32Array, b: Uint32Array, start: number): number {
+  let at = start;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at;
 }

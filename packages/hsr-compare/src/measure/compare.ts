@@ -46,7 +46,7 @@ export async function compareMethods(
   checkMethods(methods);
   settings.signal?.throwIfAborted();
   // This comes first, so that a bad scene or view is the caller's error and is not blamed on each method.
-  const depthComplexity = await measureDepthComplexity(scene, view);
+  const depthComplexity = await measureDepthComplexity(scene, view, settings.signal);
 
   const contestants = methods.map((method) => new Contestant(method, view, settings));
   await race(scene, contestants, settings);
@@ -60,7 +60,7 @@ export async function compareMethods(
       await announce('judge', method, settings);
       judge ??= await Judge.create(scene, view, settings);
     }
-    pictures.set(method.name, { visibility, verdict: judge?.check(visibility) ?? null });
+    pictures.set(method.name, { visibility, verdict: (await judge?.checkAsync(visibility, settings)) ?? null });
   }
 
   const results = contestants.map((contestant): MethodResult => {

@@ -7,6 +7,7 @@ import {
   type View,
   type Visibility,
 } from '@zb/geometry';
+import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { timeWithin, type Timed } from './deadline';
 import { plainVersionOf, type ComparedMethod, type Settings } from './options';
 import type { MethodResult, Status } from './result';
@@ -46,7 +47,7 @@ export class Contestant {
     const { budget, signal } = this.settings;
     return this.attempt('preparation', async () => {
       const { milliseconds } = await timeWithin(budget.milliseconds, signal, async () => {
-        this.solver = await this.method.prepare(scene, { budget });
+        this.solver = await this.method.prepare(scene, { budget, signal });
         // It came after it was given up.
         if (this.retired) this.retire();
       });
@@ -69,8 +70,7 @@ export class Contestant {
       this.counters = { ...value.counters };
       if (this.counters.threads) this.threads = Math.max(this.threads ?? 1, this.counters.threads);
       if (!this.hasEnoughFrames()) return;
-      const { width, height, ids, depth } = value.visibility;
-      this.visibility = { width, height, ids: ids.slice(), depth: depth.slice() };
+      this.visibility = await runSteps(copyOf(value.visibility), this.settings.signal);
       this.retire();
     });
   }
@@ -161,6 +161,16 @@ function unmeasuredResult(method: ComparedMethod, status: Status, message: strin
     excusedPixels: null,
     counters: {},
   };
+}
+
+/** The solver's heap may move between steps, so its arrays are read again after each. */
+function* copyOf(visibility: Visibility): Steps<Visibility> {
+  const { width, height } = visibility;
+  const copy = { width, height, ids: new Uint32Array(width * height), depth: new Float32Array(width * height) };
+  yield* inPieces(width * height, (start, end) => {
+    for (const name of ['ids', 'depth'] as const) copy[name].set(visibility[name].subarray(start, end), start);
+  });
+  return copy;
 }
 
 function checkPicture(visibility: Visibility | undefined, { width, height }: View): void {

@@ -1,6 +1,7 @@
 // The scene of the sweeps, whose number of triangles and depth complexity can be set apart from each other.
 
-import { createScene, type Camera, type Scene } from '@zb/geometry';
+import type { Camera, Scene } from '@zb/geometry';
+import { createSceneInSteps, eachInSteps, mapInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import {
   add,
   identity,
@@ -37,20 +38,24 @@ interface Cube {
  * unit square. Only the faces that are turned to the camera are made, so that every triangle counts. The cubes are
  * sized to give the depth complexity.
  */
-export async function scatteredCubes(triangles: number, depthComplexity: number): Promise<Stage> {
+export async function scatteredCubes(triangles: number, depthComplexity: number, signal?: AbortSignal): Promise<Stage> {
   const random = parkMiller(1974);
-  const cubes = Array.from({ length: Math.ceil(triangles / TRIANGLES_A_CUBE) }, () => randomCube(random));
+  const cubes = await runSteps(
+    mapInSteps(new Uint8Array(Math.ceil(triangles / TRIANGLES_A_CUBE)), () => randomCube(random)),
+    signal,
+  );
 
   // A cube's shadow averages twice the square of its radius, but some of it falls outside the picture.
   let radius = Math.sqrt(depthComplexity / 2 / cubes.length);
   const { side, tolerance, rounds } = CALIBRATION;
   for (let round = 0; round < rounds; round++) {
-    const { scene, camera } = build(cubes, triangles, radius, new Float64Array(cubes.length));
-    const measured = await measureDepthComplexity(scene, { camera, width: side, height: side });
+    const { scene, camera } = await runSteps(build(cubes, triangles, radius, new Float64Array(cubes.length)), signal);
+    const measured = await measureDepthComplexity(scene, { camera, width: side, height: side }, signal);
     if (measured === 0 || Math.abs(measured / depthComplexity - 1) < tolerance) break;
     radius *= Math.sqrt(depthComplexity / measured);
   }
-  return build(cubes, triangles, radius, depthsApart(cubes, radius, random));
+  const depths = await runSteps(depthsApart(cubes, radius, random), signal);
+  return runSteps(build(cubes, triangles, radius, depths), signal);
 }
 
 function parkMiller(seed: number): () => number {
@@ -74,11 +79,11 @@ function randomCube(random: () => number): Cube {
 }
 
 /** Draws each cube's depth again and again, until its sphere is clear of the earlier ones. */
-function depthsApart(cubes: readonly Cube[], radius: number, random: () => number): Float64Array {
+function* depthsApart(cubes: readonly Cube[], radius: number, random: () => number): Steps<Float64Array> {
   const range = (cubes.length * (4 / 3) * Math.PI * radius ** 3) / CROWDING;
   const depths = new Float64Array(cubes.length);
   const cells = new Map<string, number[]>();
-  cubes.forEach(({ x, y }, i) => {
+  yield* eachInSteps(cubes, ({ x, y }, i) => {
     const cell = (across: number, up: number): string =>
       `${Math.floor(x / 2 / radius) + across},${Math.floor(y / 2 / radius) + up}`;
     const neighbours = [-1, 0, 1].flatMap((across) => [-1, 0, 1].flatMap((up) => cells.get(cell(across, up)) ?? []));
@@ -95,11 +100,11 @@ function depthsApart(cubes: readonly Cube[], radius: number, random: () => numbe
   return depths;
 }
 
-function build(cubes: readonly Cube[], triangles: number, radius: number, depths: Float64Array): Stage {
+function* build(cubes: readonly Cube[], triangles: number, radius: number, depths: Float64Array): Steps<Stage> {
   const near = 1;
   const positions = new Float32Array(cubes.length * 8 * 3);
   const indices = new Uint32Array(cubes.length * TRIANGLES_A_CUBE * 3);
-  cubes.forEach(({ x, y, axes }, i) => {
+  yield* eachInSteps(cubes, ({ x, y, axes }, i) => {
     // Bit k of a corner's number says on which side of axis k it lies.
     for (let corner = 0; corner < 8; corner++) {
       const step = (k: number): number => ((corner >> k) & 1 ? radius : -radius) / Math.sqrt(3);
@@ -116,7 +121,10 @@ function build(cubes: readonly Cube[], triangles: number, radius: number, depths
   });
   const far = near + 4 * radius + depths.reduce((a, b) => Math.max(a, b));
   return {
-    scene: createScene([{ name: 'cubes', mesh: { positions, indices: indices.subarray(0, triangles * 3) } }]),
+    scene: yield* createSceneInSteps(
+      [{ name: 'cubes', mesh: { positions, indices: indices.subarray(0, triangles * 3) } }],
+      {},
+    ),
     camera: { view: identity(), projection: orthographic({ left: 0, right: 1, bottom: 0, top: 1, near, far }) },
   };
 }

@@ -37,7 +37,7 @@ export async function measurePoints(
   for (const { triangles, side, depthComplexity } of workloads) {
     if (left.length === 0) break;
     settings.signal?.throwIfAborted();
-    const { scene, camera } = await scatteredCubes(triangles, depthComplexity);
+    const { scene, camera } = await scatteredCubes(triangles, depthComplexity, settings.signal);
     const sweep = { name, point: points.length + 1, points: workloads.length };
     const comparison = await compareMethods(scene, { camera, width: side, height: side }, left, {
       ...settings,

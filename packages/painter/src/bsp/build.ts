@@ -18,6 +18,8 @@ export function buildTree(scene: Scene, meter: Meter): Steps<BspTree> {
   return new Builder(scene, meter).build();
 }
 
+const POLYGONS_IN_A_STEP = 4096;
+
 class Builder {
   private readonly sets: PolygonSets;
   private nodes = new Int32Array(0);
@@ -32,6 +34,9 @@ class Builder {
    */
   private waiting = new Int32Array(0);
   private waitingSize = 0;
+  /** Where the next polygon of each side goes, of the set that is being parted. */
+  private front = 0;
+  private back = 0;
 
   constructor(
     scene: Scene,
@@ -42,6 +47,7 @@ class Builder {
 
   *build(): Steps<BspTree> {
     const { sets, meter } = this;
+    yield* sets.fill();
     const splitters = new Splitters(sets, meter);
     this.wait(0, sets.faceCount, NONE);
     while (this.waitingSize > 0) {
@@ -53,7 +59,18 @@ class Builder {
       if (link !== NONE) this.nodes[link] = this.nodeCount;
       if (count > 1 && meter.shouldYield()) yield;
       this.addNode(splitters.choose(start, count));
-      this.partition(start, count, this.nodeCount++);
+
+      // The last set gives way to its front and back sets.
+      const node = this.nodeCount++;
+      const end = start + count;
+      sets.fields = meter.grow(sets.fields, POLYGON_FIELDS * (end + count));
+      this.front = start;
+      this.back = end;
+      for (let first = start; first < end; first += POLYGONS_IN_A_STEP) {
+        if (first > start && meter.shouldYield()) yield;
+        this.partition(first, Math.min(first + POLYGONS_IN_A_STEP, end), node);
+      }
+      this.waitForSides(start, end, node);
     }
     this.addNode(NONE);
 
@@ -80,21 +97,22 @@ class Builder {
     nodes[at + FIRST_POLYGON] = this.polygonCount;
   }
 
-  /** Replaces the last set by its front and back sets. Polygons keep their order, and so the order of their ids. */
-  private partition(start: number, count: number, node: number): void {
+  /** Polygons keep their order, and so the order of their ids. */
+  private partition(start: number, end: number, node: number): void {
     const { sets } = this;
     const plane = this.nodes[NODE_FIELDS * node + PLANE];
-    const end = start + count;
-    const fields = (sets.fields = this.meter.grow(sets.fields, POLYGON_FIELDS * (end + count)));
-    let front = start;
-    let back = end;
     for (let polygon = start; polygon < end; polygon++) {
-      if (polygon % 4096 === 4095) this.meter.checkTime();
       const sides = sets.classify(polygon, plane);
       if (sides === IN_PLANE) this.keep(polygon);
-      else if (sides === SPANNING) this.split(polygon, node, front++, back++);
-      else sets.copy(polygon, sides === IN_FRONT ? front++ : back++);
+      else if (sides === SPANNING) this.split(polygon, node, this.front++, this.back++);
+      else sets.copy(polygon, sides === IN_FRONT ? this.front++ : this.back++);
     }
+  }
+
+  /** Closes the gap between the two sides of the set that ran from `start` to `end`. */
+  private waitForSides(start: number, end: number, node: number): void {
+    const { front, back } = this;
+    const { fields } = this.sets;
     if (front < end && back > end)
       fields.copyWithin(POLYGON_FIELDS * front, POLYGON_FIELDS * end, POLYGON_FIELDS * back);
     this.wait(start, front - start, NODE_FIELDS * node + FRONT);

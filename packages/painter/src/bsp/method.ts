@@ -21,7 +21,7 @@ function* walk(frame: Frame, tree: BspTree): Steps<Counters> {
   const { nodes, nodeCount } = tree;
   const canvas = yield* Canvas.create(frame);
   const eye = new Eye(frame.view, tree.planes);
-  const paintNode = nodePainter(frame, tree, canvas, eye);
+  const paintNode = yield* nodePainter(frame, tree, canvas, eye);
   for (let node = 0; trace && node < nodeCount; node++) {
     meter.checkTime();
     trace(describeNode(tree, node));
@@ -36,7 +36,7 @@ function* walk(frame: Frame, tree: BspTree): Steps<Counters> {
       // Nothing on the far side of a plane can hide what is in it, or on the eye's side of it.
       const inFront = eye.isInFrontOf(nodes[NODE_FIELDS * next + PLANE]);
       trace?.({ kind: 'bsp-walk', node: next, eye: inFront ? 'front' : 'back', stage: 'far' });
-      if (next % 1024 === 0) meter.checkTime();
+      if (next % 1024 === 0 && meter.shouldYield()) yield;
       if (depth === path.length) path = meter.grow(path, depth + 1);
       path[depth++] = 2 * next + +inFront;
       next = nodes[NODE_FIELDS * next + (inFront ? BACK : FRONT)];
@@ -53,14 +53,16 @@ function* walk(frame: Frame, tree: BspTree): Steps<Counters> {
 }
 
 /** Returns a function that paints the polygons in a node's plane. */
-function nodePainter({ meter }: Frame, tree: BspTree, canvas: Canvas, eye: Eye): (node: number) => Steps {
+function* nodePainter({ meter }: Frame, tree: BspTree, canvas: Canvas, eye: Eye): Steps<(node: number) => Steps> {
   const { nodes, polygons, splits } = tree;
   const { ids, count } = canvas.triangles;
   // Culling and clipping leave a face with no triangle on the screen, with one, or with several in a row.
   const firstTriangles = meter.allocate(Int32Array, tree.faceCount).fill(count);
-  for (let triangle = count - 1; triangle >= 0; triangle--) {
-    if (canvas.mayShow(triangle)) firstTriangles[ids[triangle] - 1] = triangle;
-  }
+  yield* meter.inPieces(count, (start, end) => {
+    for (let triangle = count - 1 - start; triangle >= count - end; triangle--) {
+      if (canvas.mayShow(triangle)) firstTriangles[ids[triangle] - 1] = triangle;
+    }
+  });
 
   return function* (node) {
     const end = nodes[NODE_FIELDS * (node + 1) + FIRST_POLYGON];

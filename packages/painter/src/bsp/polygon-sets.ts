@@ -1,5 +1,5 @@
 import { triangleCount, type Scene } from '@zb/geometry';
-import type { Meter } from '@zb/geometry/internal';
+import { eachInPieces, type Meter, type Steps } from '@zb/geometry/internal';
 import { Corners, withRoomForPieces } from '../convex';
 import { Planes } from './planes';
 import { NONE } from './tree';
@@ -34,9 +34,8 @@ export class PolygonSets {
   private least = 0;
   private greatest = 0;
 
-  /** At first there is one set, of all faces, from the highest id to the lowest. */
   constructor(
-    scene: Scene,
+    private readonly scene: Scene,
     private readonly meter: Meter,
   ) {
     const count = (this.faceCount = scene.instances.reduce((sum, { mesh }) => sum + triangleCount(mesh), 0));
@@ -44,25 +43,34 @@ export class PolygonSets {
     this.fields = meter.allocate(Int32Array, POLYGON_FIELDS * capacity);
     this.corners = new Corners(meter, 3, 3 * capacity);
     this.planes = new Planes(meter, capacity);
+  }
 
+  /** Comes before any other call. It makes one set, of all faces, from the highest id to the lowest. */
+  *fill(): Steps {
+    const { scene, meter, faceCount: count } = this;
     const { coordinates } = this.corners;
-    for (const { mesh, transform: m } of scene.instances) {
-      const { positions, indices } = mesh;
-      for (let i = 0; i < indices.length; i++) {
-        const x = positions[3 * indices[i]];
-        const y = positions[3 * indices[i] + 1];
-        const z = positions[3 * indices[i] + 2];
-        const at = 3 * this.corners.count++;
-        for (let row = 0; row < 3; row++)
-          coordinates[at + row] = m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
-        if (at % 4096 === 0) meter.checkTime();
+    yield* eachInPieces(
+      scene.instances,
+      ({ mesh }) => mesh.indices.length,
+      ({ mesh, transform: m }, start, end) => {
+        const { positions, indices } = mesh;
+        for (let i = start; i < end; i++) {
+          const x = positions[3 * indices[i]];
+          const y = positions[3 * indices[i] + 1];
+          const z = positions[3 * indices[i] + 2];
+          const at = 3 * this.corners.count++;
+          for (let row = 0; row < 3; row++)
+            coordinates[at + row] = m[row] * x + m[4 + row] * y + m[8 + row] * z + m[12 + row];
+          if (at % 4096 === 0) meter.checkTime();
+        }
+      },
+    );
+    yield* meter.inPieces(count, (start, end) => {
+      for (let face = start; face < end; face++) {
+        this.planes.addFace(coordinates, 9 * face);
+        this.set(count - 1 - face, face, NONE, 3 * face, 3);
       }
-    }
-    for (let face = 0; face < count; face++) {
-      if (face % 4096 === 0) meter.checkTime();
-      this.planes.addFace(coordinates, 9 * face);
-      this.set(count - 1 - face, face, NONE, 3 * face, 3);
-    }
+    });
   }
 
   face(polygon: number): number {

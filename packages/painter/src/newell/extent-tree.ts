@@ -47,11 +47,13 @@ export class ExtentTree {
     meter.hold(-BUILD_BYTES * count);
 
     const tree = (this.tree = step.value);
-    for (let node = 0; node < tree.nodeCount; node++) {
-      const child = tree.childOf(node);
-      if (child) this.parents[child] = this.parents[child + 1] = node;
-      else this.leaves[tree.itemOf(node)] = node;
-    }
+    yield* meter.inPieces(tree.nodeCount, (start, end) => {
+      for (let node = start; node < end; node++) {
+        const child = tree.childOf(node);
+        if (child) this.parents[child] = this.parents[child + 1] = node;
+        else this.leaves[tree.itemOf(node)] = node;
+      }
+    });
   }
 
   /** Infinity once all below the node has been painted. */

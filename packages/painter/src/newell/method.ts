@@ -20,13 +20,12 @@ export function newell(): Method {
 function* solve(frame: Frame): Steps<Counters> {
   const canvas = yield* Canvas.create(frame);
   const { order, comparisons } = yield* depthSort(frame, canvas);
-  const counters = yield* new Ordering(frame, canvas, order).paintAll();
+  const counters = yield* new Ordering(frame, canvas, yield* Polygons.of(frame, canvas, order)).paintAll();
   return { ...(yield* canvas.finish()), ...counters, comparisons: comparisons + counters.comparisons };
 }
 
 class Ordering {
   private readonly counters = { pairTests: 0, moves: 0, cycles: 0, splits: 0 };
-  private readonly polygons: Polygons;
   private readonly list: PolygonList;
   private readonly tree: ExtentTree;
   private readonly tests: PairTests;
@@ -43,13 +42,12 @@ class Ordering {
   constructor(
     private readonly frame: Frame,
     private readonly canvas: Canvas,
-    order: Uint32Array,
+    private readonly polygons: Polygons,
   ) {
-    this.polygons = new Polygons(frame, canvas, order);
     this.list = new PolygonList(this.polygons, frame.meter);
     this.tree = new ExtentTree(this.polygons, frame.meter);
     this.tests = new PairTests(this.polygons, canvas, frame.meter);
-    this.marked = frame.meter.allocate(Uint8Array, order.length);
+    this.marked = frame.meter.allocate(Uint8Array, polygons.count);
   }
 
   *paintAll(): Steps<Counters> {

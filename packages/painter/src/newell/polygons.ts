@@ -1,5 +1,5 @@
 import type { Frame, Outline } from '@zb/geometry';
-import type { Meter } from '@zb/geometry/internal';
+import type { Meter, Steps } from '@zb/geometry/internal';
 import type { Canvas } from '../canvas';
 import { Corners, PixelBox, withRoomForPieces } from '../convex';
 
@@ -26,7 +26,13 @@ export class Polygons {
   private readonly meter: Meter;
   private readonly box: PixelBox;
 
-  constructor(
+  static *of(frame: Frame, canvas: Canvas, order: Uint32Array): Steps<Polygons> {
+    const polygons = new Polygons(frame, canvas, order);
+    yield* frame.meter.inPieces(order.length, (start, end) => polygons.addTriangles(order, start, end));
+    return polygons;
+  }
+
+  private constructor(
     { meter, view }: Frame,
     private readonly canvas: Canvas,
     order: Uint32Array,
@@ -36,8 +42,11 @@ export class Polygons {
     this.firstPiece = order.length;
     this.corners = new Corners(meter, 2, 3 * withRoomForPieces(order.length));
     this.reserve(withRoomForPieces(order.length));
-    for (let polygon = 0; polygon < order.length; polygon++) {
-      if (polygon % 4096 === 0) meter.checkTime();
+  }
+
+  private addTriangles(order: Uint32Array, start: number, end: number): void {
+    const { canvas } = this;
+    for (let polygon = start; polygon < end; polygon++) {
       const triangle = order[polygon];
       this.corners.addTriangle(canvas.triangles, triangle);
       this.close(triangle);

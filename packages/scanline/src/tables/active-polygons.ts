@@ -9,7 +9,6 @@ import { NONE, polygonOf, PolygonTable } from './polygon-table';
  * edges. Slots are reused, so what a line works on stays small and close together.
  */
 export class ActivePolygons {
-  readonly edgeTable: EdgeTable;
   readonly edges: ActiveEdges;
   readonly capacity: number;
 
@@ -35,15 +34,16 @@ export class ActivePolygons {
   private readonly meter: Meter;
 
   static *create(frame: Frame): Steps<ActivePolygons> {
-    return new ActivePolygons(frame, yield* new PolygonTable().project(frame));
+    const table = yield* new PolygonTable().project(frame);
+    return new ActivePolygons(frame, table, yield* EdgeTable.of(table, frame));
   }
 
   private constructor(
     frame: Frame,
     readonly table: PolygonTable,
+    readonly edgeTable: EdgeTable,
   ) {
     const meter = (this.meter = frame.meter);
-    this.edgeTable = new EdgeTable(this.table, frame);
     const capacity = (this.capacity = this.edgeTable.mostActive | 0);
     this.edges = new ActiveEdges(this.table, capacity, meter);
     this.slots = meter.allocate(Int32Array, capacity);

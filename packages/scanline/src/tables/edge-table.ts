@@ -1,5 +1,5 @@
-import type { Frame, Trace } from '@zb/geometry';
-import { Meter } from '@zb/geometry/internal';
+import type { Frame, Trace, View } from '@zb/geometry';
+import { Meter, type Steps } from '@zb/geometry/internal';
 import { ActiveEdges } from './active-edges';
 import { firstPixelFrom, nextEdge, NONE, type PolygonTable } from './polygon-table';
 
@@ -13,16 +13,38 @@ export class EdgeTable {
   readonly next: Int32Array;
   size = 0;
   /** The most polygons that any one line crosses. */
-  readonly mostActive: number = 0;
+  mostActive = 0;
 
-  constructor(polygons: PolygonTable, { view: { width, height }, meter, trace }: Frame) {
-    this.buckets = meter.allocate(Int32Array, height).fill(NONE);
+  private constructor(polygons: PolygonTable, { view, meter }: Frame) {
+    this.buckets = meter.allocate(Int32Array, view.height).fill(NONE);
     this.next = meter.allocate(Int32Array, 3 * polygons.count);
-    const changeOfActive = meter.allocate(Int32Array, height + 1);
+  }
 
+  static *of(polygons: PolygonTable, frame: Frame): Steps<EdgeTable> {
+    const { view, meter, trace } = frame;
+    const { count } = polygons;
+    const table = new EdgeTable(polygons, frame);
+    const changeOfActive = meter.allocate(Int32Array, view.height + 1);
     // Backwards, which leaves each bucket in the order of the ids.
-    for (let polygon = polygons.count - 1; polygon >= 0; polygon--) {
-      if (polygon % 4096 === 0) meter.checkTime();
+    yield* meter.inPieces(count, (start, end) => table.add(polygons, count - end, count - start, view, changeOfActive));
+
+    for (let y = 0, activeEdges = 0; y < view.height; y++) {
+      activeEdges += changeOfActive[y];
+      table.mostActive = Math.max(table.mostActive, activeEdges / 2);
+    }
+    meter.release(changeOfActive);
+    if (trace) table.report(polygons, trace);
+    return table;
+  }
+
+  private add(
+    polygons: PolygonTable,
+    start: number,
+    end: number,
+    { width, height }: View,
+    changeOfActive: Int32Array,
+  ): void {
+    for (let polygon = end - 1; polygon >= start; polygon--) {
       if (!polygons.reachesAColumn(polygon, width)) continue;
       for (let edge = 3 * polygon; edge < 3 * polygon + 3; edge++) {
         const from = firstPixelFrom(polygons.yOf(edge));
@@ -37,13 +59,6 @@ export class EdgeTable {
         changeOfActive[endLine]--;
       }
     }
-
-    for (let y = 0, activeEdges = 0; y < height; y++) {
-      activeEdges += changeOfActive[y];
-      this.mostActive = Math.max(this.mostActive, activeEdges / 2);
-    }
-    meter.release(changeOfActive);
-    if (trace) this.report(polygons, trace);
   }
 
   private report(polygons: PolygonTable, trace: Trace): void {
