@@ -778,12 +778,6 @@ importers:
       '@fontsource/arimo':
         specifier: 5.3.0
         version: 5.3.0
-      '@gltf-transform/core':
-        specifier: 4.5.1
-        version: 4.5.1
-      '@gltf-transform/extensions':
-        specifier: 4.5.1
-        version: 4.5.1
       '@jsquash/avif':
         specifier: 2.1.1
         version: 2.1.1
@@ -817,6 +811,9 @@ importers:
       draco3dgltf:
         specifier: 1.5.9
         version: 1.5.9
+      earcut:
+        specifier: ^3.2.5
+        version: 3.2.5
       echarts:
         specifier: 6.1.0
         version: 6.1.0

@@ -45,7 +45,7 @@ export {
 } from './screen/project';
 export { SAMPLE_COUNTS, SAMPLE_PLACES, sampleOffsets, type SampleCount, type SamplePlace } from './screen/samples';
 export { outlineOf } from './screen/triangles';
-export { triangulateWithHoles } from './shapes/triangulate';
+export { completeTriangles, flattenPolygon, isConvex } from './shapes/triangulate';
 export { weld, weldInSteps } from './shapes/weld';
 export {
   awaited,
@@ -59,6 +59,7 @@ export {
   mapInSteps,
   runSteps,
   runStepsSync,
+  someInSteps,
   type Steps,
 } from './steps';
 export { BoxTree, girth, NODE_CHILD, NODE_ITEM, NODE_SIZE, PAIRS_PER_STEP } from './box-tree';

@@ -55,6 +55,17 @@ export function* eachInPieces<Item>(
   return false;
 }
 
+export function* someInSteps<Item>(
+  items: ArrayLike<Item>,
+  test: (item: Item, index: number) => unknown,
+): Steps<boolean> {
+  const found = yield* findInPieces(items.length, (start, end) => {
+    for (let i = start; i < end; i++) if (test(items[i], i)) return i;
+    return -1;
+  });
+  return found >= 0;
+}
+
 export function* eachInSteps<Item>(items: Iterable<Item>, visit: (item: Item, index: number) => unknown): Steps {
   let index = 0;
   for (const item of items) {

@@ -1,3 +1,4 @@
+import type { Steps } from '@zb/geometry/internal';
 import { getBOMEncoding } from '@zb/vendor/text';
 
 /** For text that comes in pieces, of which `start` is the first. It is UTF-8, unless a byte-order mark says UTF-16. */
@@ -30,16 +31,16 @@ export function decodePath(bytes: Uint8Array): string {
   return text.includes('\ufffd') ? String.fromCharCode(...bytes) : text;
 }
 
-/** Well below the longest string. */
-const PIECE_BYTES = 2 ** 24;
+/** So many take some milliseconds. */
+const PIECE_BYTES = 2 ** 20;
 
 /** For readers that scan bytes. Only UTF-16 is converted; other bytes stay as they are, valid or not. */
-export function asUtf8(bytes: Uint8Array): Uint8Array {
+export function* asUtf8(bytes: Uint8Array): Steps<Uint8Array> {
   const decoder = decoderFor(bytes);
   if (decoder.encoding === 'utf-8') return bytes;
   const utf8 = new Uint8Array(3 * Math.ceil(bytes.length / 2));
   let length = 0;
-  for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES, yield) {
     const piece = decoder.decode(bytes.slice(at, at + PIECE_BYTES), { stream: true });
     length += new TextEncoder().encodeInto(piece, utf8.subarray(length)).written;
   }

@@ -79,6 +79,8 @@ function encoderFor({ format, quality, signal }: Settings, { frames, fps }: Moti
   return {
     add: async (frame) => void (picture = frame),
     finish: () =>
-      format === 'png' ? encodePng(picture) : { jpeg: encodeJpeg, webp: encodeWebp }[format](picture, { quality }),
+      format === 'png'
+        ? encodePng(picture)
+        : { jpeg: encodeJpeg, webp: encodeWebp }[format](picture, { quality, signal }),
   };
 }

@@ -11,10 +11,14 @@ export function triangulate(
   onConcave?: () => void,
 ): number[] {
   if (corners.length < 3) return [];
-  const flat = flatten(positions, corners);
-  const convex = isConvex(flat);
-  if (!convex) onConcave?.();
-  const triangles = convex ? [] : earcut(flat);
+  const flat = flattenPolygon(positions, corners);
+  if (isConvex(flat)) return completeTriangles([], corners);
+  onConcave?.();
+  return completeTriangles(earcut(flat), corners);
+}
+
+/** From what ear clipping gave, by the corners' places in the polygon. With none, it is a fan. */
+export function completeTriangles(triangles: number[], corners: ArrayLike<number>): number[] {
   if (triangles.length === 0) {
     for (let i = 2; i < corners.length; i++) triangles.push(0, i - 1, i);
   }
@@ -23,14 +27,12 @@ export function triangulate(
   return triangles.map((corner) => corners[corner]);
 }
 
-/** Likewise, for a polygon whose corners are all of `positions`: its outline, and then a hole from each of `holes`. */
-export function triangulateWithHoles(positions: ArrayLike<number>, holes: readonly number[]): number[] {
-  const corners = Array.from({ length: positions.length / 3 }, (_, i) => i);
-  return earcut(flatten(positions, corners, holes[0]), holes);
-}
-
 /** Drops the axis nearest to the polygon's normal, so that the polygon runs counter-clockwise in the other two. */
-function flatten(positions: ArrayLike<number>, corners: ArrayLike<number>, outline = corners.length): number[] {
+export function flattenPolygon(
+  positions: ArrayLike<number>,
+  corners: ArrayLike<number>,
+  outline = corners.length,
+): number[] {
   const coordinate = (corner: number, axis: number): number =>
     positions[corners[corner] * 3 + axis] - positions[corners[0] * 3 + axis];
 
@@ -53,7 +55,7 @@ function flatten(positions: ArrayLike<number>, corners: ArrayLike<number>, outli
 }
 
 /** Whether every corner turns left or goes straight on. Repeated corners could hide a right turn, so they count as one. */
-function isConvex(flat: number[]): boolean {
+export function isConvex(flat: number[]): boolean {
   for (let a = flat.length - 4, b = flat.length - 2, c = 0; c < flat.length; a = b, b = c, c += 2) {
     const inX = flat[b] - flat[a];
     const inY = flat[b + 1] - flat[a + 1];

@@ -10,7 +10,6 @@ export type AnimationFormat = 'gif' | 'webp';
 export interface AnimationOptions extends LossyOptions {
   /** Frames a second. Default: 25. */
   readonly fps?: number;
-  readonly signal?: AbortSignal;
 }
 
 /** Makes one file that loops for ever. Await each call before the next. */
@@ -39,7 +38,7 @@ export function createAnimationEncoder(format: AnimationFormat, options: Animati
   const open = async ({ width, height }: TextureImage): Promise<FrameWriter> =>
     format === 'gif'
       ? new (await import('./gif')).GifWriter(width, height, fps, signal)
-      : new (await import('./webp')).WebpWriter(width, height, fps, quality);
+      : new (await import('./webp')).WebpWriter(width, height, fps, { quality, signal });
   return {
     async add(frame) {
       checkPixelMap(frame, 4, ['Uint8Array', 'Uint8ClampedArray']);

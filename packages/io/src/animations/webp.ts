@@ -1,7 +1,7 @@
 // The WebP container specification's animation chunks, around frames that libwebp encodes as stills.
 
 import type { TextureImage } from '@zb/geometry';
-import { encodeWebp } from '../images/lossy';
+import { encodeWebp, type LossyOptions } from '../images/lossy';
 import { durationOf, FileParts, type FrameWriter } from './writer';
 
 const [HAS_ANIMATION, HAS_ALPHA] = [0x02, 0x10];
@@ -19,7 +19,7 @@ export class WebpWriter implements FrameWriter {
     width: number,
     height: number,
     private readonly fps: number,
-    private readonly quality?: number,
+    private readonly options: LossyOptions,
   ) {
     this.size = [...littleEndian(width - 1, 3), ...littleEndian(height - 1, 3)];
     const canvas = [HAS_ANIMATION | HAS_ALPHA, 0, 0, 0, ...this.size];
@@ -31,7 +31,7 @@ export class WebpWriter implements FrameWriter {
   }
 
   async add(frame: TextureImage): Promise<void> {
-    const image = imageChunks(await encodeWebp(frame, { quality: this.quality }));
+    const image = imageChunks(await encodeWebp(frame, this.options));
     const corner = [0, 0, 0, 0, 0, 0];
     const fields = [...corner, ...this.size, ...littleEndian(durationOf(this.count++, this.fps, 1000), 3), NO_BLENDING];
     this.file.push(Uint8Array.of(...header('ANMF', fields.length + image.length), ...fields));

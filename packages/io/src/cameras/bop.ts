@@ -1,14 +1,15 @@
 // BOP's scene_camera.json and scene_gt.json: poses in OpenCV's axes and in millimetres.
 
 import { ZbError } from '@zb/geometry';
+import { runStepsSync } from '@zb/geometry/internal';
 import { fromRows, identity, invert, multiply, type Mat4 } from '@zb/math';
+import { jsonOf } from '../json';
 import type { Source } from '../models/source';
 import { quote } from '../quote';
 import {
   flipAxes,
   idsOf,
   isRecord,
-  jsonOf,
   Place,
   rowsOf,
   textFile,
@@ -52,7 +53,7 @@ export function readBop(
 ): { cameras: NamedCamera[]; hasWorld: boolean } {
   const images = Object.entries(json).sort(([a], [b]) => Number(a) - Number(b));
   const hasWorld = images.every(([, image]) => isRecord(image) && image.cam_R_w2c !== undefined);
-  const annotations = truth && jsonOf(truth);
+  const annotations = truth && runStepsSync(jsonOf(truth));
   const cameras = images.map(([name, image]) => {
     const place: Place = new Place(source, `image ${quote(name)}`);
     if (!isRecord(image)) place.fail('this must be an object');

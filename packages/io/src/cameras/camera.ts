@@ -1,11 +1,11 @@
 // What the camera formats share.
 
-import { ZbError, type Distortion, type PinholeCamera } from '@zb/geometry';
-import { checkImageSize } from '@zb/geometry/internal';
+import { type Distortion, type PinholeCamera } from '@zb/geometry';
+import { checkImageSize, runStepsSync } from '@zb/geometry/internal';
 import { determinant, multiply, scaling, transpose, type Mat4 } from '@zb/math';
+import { textBytesOf } from '../json';
 import { isCoordinate } from '../models/attributes';
 import type { Source } from '../models/source';
-import { printable } from '../quote';
 import { decodeText } from '../text';
 
 export interface NamedCamera extends PinholeCamera {
@@ -56,18 +56,7 @@ export function rowsOf(m: Mat4): number[][] {
 }
 
 export function textOf(source: Source): string {
-  const text = decodeText(source.bytes);
-  return text.includes('\0') ? source.fail('malformed-file', 'byte 0', 'this is no text. Save it as UTF-8') : text;
-}
-
-export function jsonOf(source: Source): unknown {
-  const text = textOf(source);
-  try {
-    return JSON.parse(text);
-  } catch (cause) {
-    const reason = printable((cause as Error).message);
-    throw new ZbError('malformed-file', `${source.label} is not valid JSON: ${reason}.`, { cause });
-  }
+  return decodeText(runStepsSync(textBytesOf(source)));
 }
 
 /** `model` is one of COLMAP's names. With no coefficient but 0, only a fisheye bends lines. */

@@ -1,9 +1,10 @@
 import { ZbError, type LimitOptions } from '@zb/geometry';
-import { checkChoice, limitsOf } from '@zb/geometry/internal';
+import { checkChoice, limitsOf, runStepsSync } from '@zb/geometry/internal';
 import type { Mat4 } from '@zb/math';
+import { jsonOf } from '../json';
 import { Source } from '../models/source';
 import { readBop, writeBop } from './bop';
-import { isRecord, jsonOf, type CameraFile, type CameraFrame, type NamedCamera, type Size } from './camera';
+import { isRecord, type CameraFile, type CameraFrame, type NamedCamera, type Size } from './camera';
 import { notesNormalization, readColmap, writeColmap } from './colmap';
 import { readExportedCameras, readSplatCameras } from './lists';
 import { CAMERA_FRAMES, readNerfstudio, writeBlender, writeNerfstudio, type CameraFrameChoice } from './nerfstudio';
@@ -86,7 +87,7 @@ type Contents = Pick<Cameras, 'format' | 'cameras'> &
 
 function readJson(source: Source, truth: Source | undefined, size: () => Size, options: ReadCamerasOptions): Contents {
   const { metresPerUnit = 0.001, cameraFrame, fov } = options;
-  const json = jsonOf(source);
+  const json = runStepsSync(jsonOf(source));
   if (isRecord(json) && 'frames' in json) {
     return {
       format: 'nerfstudio',

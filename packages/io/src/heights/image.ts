@@ -1,5 +1,5 @@
 import type { HeightGrid } from '@zb/geometry';
-import { checkSignal } from '@zb/geometry/internal';
+import { checkSignal, fillInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import { ImageDecoder } from '../images/codecs';
 import { checkPixels, damagedImage, inspectImage } from '../images/inspect';
 import type { Decoded } from '../images/job';
@@ -16,7 +16,7 @@ export async function readHeightImage({ bytes, label, limits, signal }: Source):
   const isDeep = job.format === 'PNG' && bytes[BIT_DEPTH_AT] === 16;
   const grid = isDeep
     ? await readDeepPng(bytes, pause).catch(pause)
-    : gridOf(await new ImageDecoder(pause).decode(job));
+    : await runSteps(gridOf(await new ImageDecoder(signal).decode(job)), signal);
   if (!grid) throw damagedImage(label, job);
   return grid;
 }
@@ -26,12 +26,11 @@ function heightOf(sample: (index: number) => number, at: number, channels: numbe
   return channels % 2 ? grey : (grey * sample(at + channels - 1)) / opaque;
 }
 
-function gridOf(image: Decoded | undefined): HeightGrid | undefined {
+function* gridOf(image: Decoded | undefined): Steps<HeightGrid | undefined> {
   if (!image) return undefined;
   const { width, height, data } = image;
   const sample = (index: number): number => data[index];
-  const heights = new Float32Array(width * height);
-  for (let i = 0; i < heights.length; i++) heights[i] = heightOf(sample, 4 * i, 4, 255);
+  const heights = yield* fillInSteps(new Float32Array(width * height), (i) => heightOf(sample, 4 * i, 4, 255));
   return { columns: width, rows: height, heights };
 }
 

@@ -19,5 +19,8 @@ export interface ImageJob {
   readonly isData?: boolean;
 }
 
-/** Gives nothing for an image that is damaged. It awaits `pause` now and then, and stops if that rejects. */
-export type DecodeAll = (jobs: readonly ImageJob[], pause: () => Promise<void>) => Promise<(Decoded | undefined)[]>;
+/** Gives nothing for an image that is damaged. */
+export type DecodeAll = (
+  jobs: readonly ImageJob[],
+  signal: AbortSignal | undefined,
+) => Promise<(Decoded | undefined)[]>;

@@ -1,11 +1,14 @@
 import { triangulate, type MeshArrays } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { copyInto, inPieces, type Steps } from '@zb/geometry/internal';
+import { triangulateLarge } from './ear-clipping';
 import { allFinite, isFiniteVertex } from './finite';
 import { triangulateRoundedConvex } from './rounded-convex';
 import type { Source } from './source';
 
 /** Splitting a polygon costs up to the square of its corners. This much of that makes a step. */
 const STEP_COST = 2 ** 18;
+/** A polygon with more corners may take longer than a step. */
+const SMALL = 2 ** 12;
 
 export const SHORT_FACE_WARNING = 'faces with fewer than three corners are left out';
 
@@ -37,61 +40,76 @@ export function* assembleMesh(source: Source, polygons: PolygonMesh): Steps<Mesh
   const mesh =
     polygons.cornerUvs || (polygons.faceColors && !polygons.colors) ? yield* splitByFace(polygons) : polygons;
   const { positions, normals, colors, uvs } = mesh;
-  const lines = mesh.lines?.length ? mesh.lines.slice() : undefined;
-  let points: Uint32Array | undefined = mesh.points?.length ? mesh.points.slice() : undefined;
-  if (mesh.sizes.length === 0 && !lines) points ??= sequence(positions.length / 3);
+  const lines = mesh.lines?.length ? yield* copyOfIndices(mesh.lines) : undefined;
+  let points = mesh.points?.length ? yield* copyOfIndices(mesh.points) : undefined;
+  if (mesh.sizes.length === 0 && !lines) points ??= yield* sequence(positions.length / 3);
   return { positions, normals, colors, uvs: uvs && [uvs], indices: yield* triangulateAll(source, mesh), lines, points };
 }
 
+export function copyOfIndices(indices: ArrayLike<number>): Steps<Uint32Array> {
+  return copyInto(new Uint32Array(indices.length), indices);
+}
+
 /** Consecutive numbers. */
-export function sequence(length: number, first = 0): Uint32Array {
+export function* sequence(length: number, first = 0): Steps<Uint32Array> {
   const numbers = new Uint32Array(length);
-  for (let i = 0; i < length; i++) numbers[i] = first + i;
+  yield* inPieces(length, (start, end) => {
+    for (let i = start; i < end; i++) numbers[i] = first + i;
+  });
   return numbers;
 }
 
 /** Copies the triple that each index names into `out`. */
-export function gather<T extends Float32Array | Float64Array>(triples: T, indices: Uint32Array, out: T): T {
-  for (let i = 0; i < indices.length; i++) {
+export function* gather<T extends Float32Array | Float64Array>(triples: T, indices: Uint32Array, out: T): Steps<T> {
+  yield* inPieces(indices.length, (start, end) => gatherRange(triples, indices, out, start, end));
+  return out;
+}
+
+function gatherRange<T extends Float32Array | Float64Array>(
+  triples: T,
+  indices: Uint32Array,
+  out: T,
+  start: number,
+  end: number,
+): void {
+  for (let i = start; i < end; i++) {
     const from = 3 * indices[i];
     out[3 * i] = triples[from];
     out[3 * i + 1] = triples[from + 1];
     out[3 * i + 2] = triples[from + 2];
   }
-  return out;
-}
-
-export function* gatherInSteps<T extends Float32Array | Float64Array>(
-  triples: T,
-  indices: Uint32Array,
-  out: T,
-): Steps<T> {
-  yield* inPieces(indices.length, (start, end) =>
-    gather(triples, indices.subarray(start, end), out.subarray(3 * start) as T),
-  );
-  return out;
 }
 
 /** Like `gather`, for groups of any width. */
-export function gatherGroups<T extends Float32Array | Float64Array>(values: T, indices: Uint32Array, width: number): T {
+export function* gatherGroups<T extends Float32Array | Float64Array>(
+  values: T,
+  indices: Uint32Array,
+  width: number,
+): Steps<T> {
   const out = new (values.constructor as new (length: number) => T)(width * indices.length);
-  for (let i = 0; i < indices.length; i++) {
-    for (let k = 0; k < width; k++) out[width * i + k] = values[width * indices[i] + k];
-  }
+  yield* inPieces(indices.length, (start, end) => {
+    for (let i = start; i < end; i++) {
+      for (let k = 0; k < width; k++) out[width * i + k] = values[width * indices[i] + k];
+    }
+  });
   return out;
 }
 
 function* triangulateAll(source: Source, { positions, corners, sizes }: PolygonMesh): Steps<Uint32Array> {
-  if (corners.length === 3 * sizes.length) return corners.slice();
+  if (corners.length === 3 * sizes.length) return yield* copyOfIndices(corners);
   const indices = new Uint32Array(3 * (corners.length - 2 * sizes.length));
   let [face, from, to] = [0, 0, 0];
   const checkCorners = (): void => source.limit('concaveCorners', sizes[face], `polygon ${face + 1}`);
-  const isFinite = allFinite(positions);
-  const step = (): void => {
-    for (let cost = 0; face < sizes.length && cost < STEP_COST; from += sizes[face++]) {
+  const isFinite = yield* allFinite(positions);
+  const small = Math.min(SMALL, Math.max(source.limits.concaveCorners, 4));
+  const firstBad = (polygon: Uint32Array): number | undefined =>
+    isFinite ? undefined : polygon.find((vertex) => !isFiniteVertex(positions, vertex));
+  /** Stops before a polygon that takes steps of its own. */
+  const splitSmall = (): void => {
+    for (let cost = 0; face < sizes.length && cost < STEP_COST && sizes[face] <= small; from += sizes[face++]) {
       const size = sizes[face];
       cost += size * size;
-      const bad = isFinite ? undefined : corners.subarray(from, from + size).find((v) => !isFiniteVertex(positions, v));
+      const bad = isFinite ? undefined : firstBad(corners.subarray(from, from + size));
       if (bad === undefined && (size === 3 || (size === 4 && splitsAsFan(positions, corners, from)))) {
         for (let i = 2; i < size; i++) {
           indices[to++] = corners[from];
@@ -100,16 +118,26 @@ function* triangulateAll(source: Source, { positions, corners, sizes }: PolygonM
         }
         continue;
       }
-      const polygon = corners.subarray(from, from + size);
       const out = indices.subarray(to, (to += 3 * (size - 2)));
       // Each of its triangles then uses the bad vertex, and is left out with the others that do.
       if (bad !== undefined) out.fill(bad);
-      else if (!(size > source.limits.concaveCorners && triangulateRoundedConvex(positions, polygon, out))) {
-        out.set(triangulate(positions, polygon, checkCorners));
-      }
+      else out.set(triangulate(positions, corners.subarray(from, from + size), checkCorners));
     }
   };
-  for (; face < sizes.length; yield) step();
+  for (; face < sizes.length; yield) {
+    const size = sizes[face];
+    if (size <= small) {
+      splitSmall();
+      continue;
+    }
+    const [polygon, out] = [corners.subarray(from, (from += size)), indices.subarray(to, (to += 3 * (size - 2)))];
+    const bad = firstBad(polygon);
+    if (bad !== undefined) out.fill(bad);
+    else if (!(size > source.limits.concaveCorners && (yield* triangulateRoundedConvex(positions, polygon, out)))) {
+      out.set(yield* triangulateLarge(source, positions, polygon, checkCorners));
+    }
+    face++;
+  }
   return indices;
 }
 
@@ -137,9 +165,9 @@ function splitsAsFan(positions: Float64Array, corners: Uint32Array, first: numbe
 function* splitByFace(mesh: PolygonMesh): Steps<PolygonMesh> {
   const { corners, sizes, colors, faceColors, cornerUvs, lines = new Uint32Array(), points = new Uint32Array() } = mesh;
   const vertices = new Uint32Array(corners.length + lines.length + points.length);
-  vertices.set(corners);
-  vertices.set(lines, corners.length);
-  vertices.set(points, corners.length + lines.length);
+  yield* copyInto(vertices, corners);
+  yield* copyInto(vertices.subarray(corners.length), lines);
+  yield* copyInto(vertices.subarray(corners.length + lines.length), points);
 
   const faceOfCorner = new Uint32Array(corners.length);
   let corner = 0;
@@ -147,18 +175,19 @@ function* splitByFace(mesh: PolygonMesh): Steps<PolygonMesh> {
     for (let face = start; face < end; face++) for (let i = 0; i < sizes[face]; i++) faceOfCorner[corner++] = face;
   });
   const length = 3 * vertices.length;
-  const uvs = cornerUvs ? new Float32Array(2 * vertices.length) : mesh.uvs && gatherGroups(mesh.uvs, vertices, 2);
-  if (cornerUvs) uvs?.set(cornerUvs);
+  const uvs = cornerUvs
+    ? yield* copyInto(new Float32Array(2 * vertices.length), cornerUvs)
+    : mesh.uvs && (yield* gatherGroups(mesh.uvs, vertices, 2));
   return {
-    positions: yield* gatherInSteps(mesh.positions, vertices, new Float64Array(length)),
-    normals: mesh.normals && (yield* gatherInSteps(mesh.normals, vertices, new Float32Array(length))),
+    positions: yield* gather(mesh.positions, vertices, new Float64Array(length)),
+    normals: mesh.normals && (yield* gather(mesh.normals, vertices, new Float32Array(length))),
     colors: colors
-      ? yield* gatherInSteps(colors, vertices, new Float32Array(length))
-      : faceColors && (yield* gatherInSteps(faceColors, faceOfCorner, new Float32Array(length).fill(1))),
+      ? yield* gather(colors, vertices, new Float32Array(length))
+      : faceColors && (yield* gather(faceColors, faceOfCorner, new Float32Array(length).fill(1, 3 * corners.length))),
     uvs,
-    corners: sequence(corners.length),
+    corners: yield* sequence(corners.length),
     sizes,
-    lines: sequence(lines.length, corners.length),
-    points: sequence(points.length, corners.length + lines.length),
+    lines: yield* sequence(lines.length, corners.length),
+    points: yield* sequence(points.length, corners.length + lines.length),
   };
 }

@@ -14,7 +14,9 @@ export class IndexList {
 
   /** Fills with 0. */
   padTo(length: number): void {
-    while (this.length < length) this.push(0);
+    if (this.length >= length) return;
+    while (this.capacity < length) this.grow();
+    this.items.fill(0, this.length, (this.length = length));
   }
 
   get(at: number): number {
@@ -48,7 +50,10 @@ export class TripleList {
 
   /** Fills with NaN, for entries that the file does not give. */
   padTo(count: number): void {
-    while (this.count < count) this.push(NaN, NaN, NaN);
+    if (this.count >= count) return;
+    const { items } = this;
+    if (3 * count > items.length) this.items = moved(items, new Float64Array(Math.max(3 * count, 2 * items.length)));
+    this.items.fill(NaN, 3 * this.count, 3 * (this.count = count));
   }
 
   /** Valid until the list changes. */

@@ -1,5 +1,5 @@
 import { ZbError, type Part, type Scene } from '@zb/geometry';
-import { createSceneInSteps, runSteps, runStepsSync, type Steps } from '@zb/geometry/internal';
+import { createSceneInSteps, mapInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import { quote } from '../quote';
 import { isCoordinate } from './attributes';
 import { finiteParts } from './finite';
@@ -13,30 +13,29 @@ export interface NamedParts {
 }
 
 /** For formats in which two objects may have one name. An object with no part is left out. */
-export function sceneOfObjects(source: Source, objects: readonly NamedParts[], options: SceneOptions): Scene {
-  return runStepsSync(sceneOfObjectsInSteps(source, objects, options));
-}
-
-export function* sceneOfObjectsInSteps(
-  source: Source,
-  objects: readonly NamedParts[],
-  options: SceneOptions,
-): Steps<Scene> {
-  const drawn = objects.filter(({ parts }) => parts.length > 0);
-  const wild = drawn.find(({ parts }) =>
-    parts.some(({ transform }) => transform && !Array.prototype.every.call(transform, isCoordinate)),
-  );
-  if (wild) source.fail('malformed-file', `object ${quote(wild.name)}`, 'its transform must be finite in float32');
+export function* sceneOfObjects(source: Source, objects: readonly NamedParts[], options: SceneOptions): Steps<Scene> {
+  const drawn: { name: string }[] = [];
+  const named: Part[] = [];
+  const ids: number[] = [];
+  for (const { name, parts } of objects) {
+    if (parts.length > 0) drawn.push({ name });
+    for (const part of parts) {
+      if (part.transform && !Array.prototype.every.call(part.transform, isCoordinate))
+        source.fail('malformed-file', `object ${quote(name)}`, 'its transform must be finite in float32');
+      named.push({ ...part, name });
+      if (ids.push(drawn.length) % 1024 === 0) yield;
+    }
+  }
   // Parts of one name would make one object, so they are told apart by number.
-  const named = drawn.flatMap(({ name, parts }) => parts.map((part) => ({ ...part, name })));
-  const ids = drawn.flatMap(({ parts }, i) => parts.map(() => i + 1));
-  const parts = finiteParts(source, named).map((part, i) => ({ ...part, name: `${part.name} #${ids[i]}` }));
-  return { ...(yield* checkedScene(source, parts, options)), objects: drawn.map(({ name }) => ({ name })) };
+  const numbered = (part: Part, i: number): Part => ({ ...part, name: `${part.name} #${ids[i]}` });
+  const parts = yield* mapInSteps(yield* finiteParts(source, named), numbered);
+  return { ...(yield* checkedScene(source, parts, options)), objects: drawn };
 }
 
 /** `createScene` for readers. Parts of one name make one object. */
-export function sceneOfParts(source: Source, parts: readonly Part[], options: SceneOptions = {}): Promise<Scene> {
-  return runSteps(checkedScene(source, finiteParts(source, parts), options), source.signal);
+export async function sceneOfParts(source: Source, parts: readonly Part[], options: SceneOptions = {}): Promise<Scene> {
+  const finite = await runSteps(finiteParts(source, parts), source.signal);
+  return runSteps(checkedScene(source, finite, options), source.signal);
 }
 
 function* checkedScene(source: Source, parts: readonly Part[], options: SceneOptions): Steps<Scene> {

@@ -19,7 +19,7 @@ interface Layout {
 }
 
 export function isOff(source: Source): boolean {
-  const text = new TextScanner(source);
+  const text = TextScanner.ofStart(source);
   if (!text.seekWord()) return false;
   const word = text.word();
   return KEYWORD.test(word) && (/\d$/.test(word) || (text.seekWord() && /^\d/.test(text.word())));
@@ -27,7 +27,7 @@ export function isOff(source: Source): boolean {
 
 export async function readOff(source: Source): Promise<Scene> {
   refuseImpostor(source);
-  const text = new TextScanner(source);
+  const text = await runSteps(TextScanner.open(source), source.signal);
   const layout = readKeyword(text);
   text.seekWord();
   const vertexCount = text.count('the number of vertices');
@@ -90,9 +90,9 @@ function* readVertices(text: TextScanner, count: number, layout: Layout): Steps<
   if (uvs.count > 0) uvs.padTo(count);
   return {
     positions: positions.view(),
-    normals: layout.normals ? finiteNormals(normals.view()) : undefined,
+    normals: layout.normals ? yield* finiteNormals(normals.view()) : undefined,
     colors: yield* linearColors(colors.view()),
-    uvs: uvs.count > 0 ? flippedUvs(uvs.view()) : undefined,
+    uvs: uvs.count > 0 ? yield* flippedUvs(uvs.view()) : undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { ZbError, type LimitOptions, type Scene } from '@zb/geometry';
-import { checkChoice, faceCount, checkSignal, limitsOf } from '@zb/geometry/internal';
+import { checkChoice, checkSignal, eachInSteps, faceCount, limitsOf, runSteps } from '@zb/geometry/internal';
 import { decodeHere } from '../images/codecs';
 import type { DecodeAll } from '../images/job';
 import { detectFormat, MODEL_FORMATS, READERS, type Choices, type ModelFormat } from './formats';
@@ -97,11 +97,12 @@ export async function readModelWith(
     );
     if (variant !== undefined) checkVariant(source, variant, scene.variants ?? []);
     // Each reader refuses sooner, by the counts that it comes to first.
-    source.limit(
-      'triangles',
-      scene.instances.reduce((sum, { mesh }) => sum + faceCount(mesh), 0),
-      'scene',
+    let faces = 0;
+    await runSteps(
+      eachInSteps(scene.instances, ({ mesh }) => (faces += faceCount(mesh))),
+      signal,
     );
+    source.limit('triangles', faces, 'scene');
     source.limit('instances', scene.instances.length, 'scene');
     return { scene, warnings: source.warnings };
   } finally {

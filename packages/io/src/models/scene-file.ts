@@ -1,10 +1,10 @@
 // A *.scene.json: a list of models, each placed as one object.
 
-import { composeScene, ZbError, type PlacedModel, type Scene } from '@zb/geometry';
-import { checkSignal, faceCount, TEXTURE_SLOTS } from '@zb/geometry/internal';
+import { ZbError, type PlacedModel, type Scene } from '@zb/geometry';
+import { checkSignal, composeInSteps, eachInSteps, faceCount, runSteps, TEXTURE_SLOTS } from '@zb/geometry/internal';
 import { determinant, multiply, normalizeQuat, quatToMatrix, scale, translation, type Mat4 } from '@zb/math';
 import * as v from 'valibot';
-import { jsonOf } from '../cameras/camera';
+import { jsonOf } from '../json';
 import { printable, quote, quotePath } from '../quote';
 import { isCoordinate } from './attributes';
 import type { SideFiles } from './side-files';
@@ -92,7 +92,7 @@ class SceneReader {
 
   /** `chain` holds the paths of the files that lead to this one, and then its own. */
   async compose(source: Source, chain: readonly string[]): Promise<Scene> {
-    const file = parse(SceneFile, jsonOf(source), source, 'top level');
+    const file = parse(SceneFile, await runSteps(jsonOf(source), source.signal), source, 'top level');
     source.limit('instances', file.objects.length, 'objects');
     const placed: PlacedModel[] = [];
     let [instances, faces] = [0, 0];
@@ -113,7 +113,10 @@ class SceneReader {
       const model = path.replace(/^.*\//, '').replace(/(\.scene)?\.[^.]*$/i, '');
       placed.push({ scene, model, name: entry.name ?? model, class: entry.class, transform });
     }
-    return composeScene(placed, { metresPerUnit: file.units && METRES[file.units], up: file.up });
+    return runSteps(
+      composeInSteps(placed, { metresPerUnit: file.units && METRES[file.units], up: file.up }),
+      source.signal,
+    );
   }
 
   private async load(path: string, unit: keyof typeof METRES | undefined, chain: readonly string[]): Promise<Scene> {
@@ -137,12 +140,13 @@ class SceneReader {
     if (/\.json$/i.test(path)) return this.compose(new Source(bytes, path, root.limits, root.signal), [...chain, path]);
     const { scene, warnings } = await this.readPart(bytes, path);
     root.warnings.push(...warnings);
-    for (const { material } of scene.instances) {
+    const counting = eachInSteps(scene.instances, ({ material }) => {
       for (const image of TEXTURE_SLOTS.flatMap((slot) => material?.[slot]?.image ?? [])) {
         if (!this.images.has(image)) this.texturePixels += image.width * image.height;
         this.images.add(image);
       }
-    }
+    });
+    await runSteps(counting, root.signal);
     root.limit('texturePixels', this.texturePixels, 'textures');
     return scene;
   }

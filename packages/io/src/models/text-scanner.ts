@@ -1,4 +1,5 @@
 import type { Limits } from '@zb/geometry';
+import { runStepsSync, type Steps } from '@zb/geometry/internal';
 import { quote } from '../quote';
 import { asUtf8, decodePath, decodeText } from '../text';
 import { Bit, Byte } from './byte';
@@ -48,21 +49,28 @@ export class TextScanner {
   private readonly numbers = new Float64Array(3);
   /** Called at each `#` that `seekWord` comes to. */
   onComment?: () => void;
-  private readonly continuesLines: boolean;
 
-  /** With `continuesLines`, a backslash at the end of a line joins the next one to it. */
-  constructor(
+  private constructor(
     readonly source: Source,
-    { continuesLines = false } = {},
+    bytes: Uint8Array,
+    private readonly continuesLines = false,
   ) {
-    this.continuesLines = continuesLines;
-    const bytes = asUtf8(source.bytes);
     // Files are padded to a block's size with these.
     let end = bytes.length;
     while (bytes[end - 1] === 0 || bytes[end - 1] === Byte.DosEndOfFile) end--;
     this.bytes = bytes.subarray(0, end);
     const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
     if (hasByteOrderMark) this.at = 3;
+  }
+
+  /** With `continuesLines`, a backslash at the end of a line joins the next one to it. */
+  static *open(source: Source, { continuesLines = false } = {}): Steps<TextScanner> {
+    return new TextScanner(source, yield* asUtf8(source.bytes), continuesLines);
+  }
+
+  /** Of no more than it takes to tell the file's format. */
+  static ofStart(source: Source): TextScanner {
+    return new TextScanner(source, runStepsSync(asUtf8(source.bytes.subarray(0, STEP_BYTES))));
   }
 
   get atEnd(): boolean {
@@ -87,17 +95,17 @@ export class TextScanner {
     }
   }
 
-  /** Moves to the next word, on this line or a later one, if there is one. */
-  seekWord(): boolean {
+  /** Moves to the next word, on this line or a later one, if one starts before `end`. */
+  seekWord(end = this.bytes.length): boolean {
     const { bytes } = this;
-    for (; this.at < bytes.length; this.at++) {
+    for (; this.at < end; this.at++) {
       const byte = bytes[this.at];
       if (byte === Byte.Hash) {
         this.onComment?.();
         this.skipLine();
       } else if (!isWhitespace(byte)) return true;
     }
-    this.at = bytes.length;
+    this.at = Math.min(this.at, bytes.length);
     return false;
   }
 

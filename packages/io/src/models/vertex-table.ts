@@ -35,8 +35,10 @@ export class VertexTable {
   }
 
   /** Takes time in proportion to the part, not to the file. */
-  clear(): void {
-    for (let i = 0; i < this.positions.length; i++) this.latest[this.positions.get(i)] = 0;
+  *clear(): Steps {
+    yield* inPieces(this.positions.length, (start, end) => {
+      for (let i = start; i < end; i++) this.latest[this.positions.get(i)] = 0;
+    });
     this.positions.length = this.normals.length = this.uvs.length = this.previous.length = 0;
   }
 

@@ -17,9 +17,9 @@ export interface Result {
 export async function drain(
   { jobs, taken }: DecodeQueue,
   deliver: (result: Result) => void,
-  pause?: () => Promise<void>,
+  signal?: AbortSignal,
 ): Promise<void> {
-  const decoder = new ImageDecoder(pause);
+  const decoder = new ImageDecoder(signal);
   for (let next; (next = Atomics.add(taken, 0, 1)) < jobs.length;) {
     const { index, job } = jobs[next];
     deliver({ index, image: await decoder.decode(job) });

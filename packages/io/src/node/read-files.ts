@@ -31,8 +31,8 @@ export async function readModelFile(path: string, options: ReadModelFileOptions 
   await checkSignal(signal);
   const bytes = await readBytes(path, limits, signal, options.onRead);
   const folders = await Folders.around(path, options);
-  const model = await readModelWith(bytes, { ...options, name }, folders, (images, pause) =>
-    decodeOnThreads(images, pause, threads),
+  const model = await readModelWith(bytes, { ...options, name }, folders, (images, signal) =>
+    decodeOnThreads(images, signal, threads),
   );
   if (!options.onRead) freeBytes(bytes);
   return { ...model, files: [...folders.found].sort(), missing: [...folders.missing].sort() };

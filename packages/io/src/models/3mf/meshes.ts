@@ -53,8 +53,8 @@ export class MeshMaker {
     if (corners.length < object.corners.length) {
       const table = tableOf();
       yield* table.renumber(corners);
-      positions = gatherGroups(positions, table.positions.view(), 3);
-      table.clear();
+      positions = yield* gatherGroups(positions, table.positions.view(), 3);
+      yield* table.clear();
     }
     const paints = object.paints.slice(start, end);
     if (own && properties.length === 0 && paints.some(Boolean)) {
@@ -108,7 +108,7 @@ export class MeshMaker {
         const colors = yield* attribute(count, 3, (corner) => at(corner).color);
         look = { colors, srgbGradients: hasGradient(colors) || undefined };
       }
-      const mesh = { positions: gatherGroups(positions, corners.subarray(start, end), 3), ...look };
+      const mesh = { positions: yield* gatherGroups(positions, corners.subarray(start, end), 3), ...look };
       parts.push({ mesh, material: this.material(opacity, colorMap) });
     }
     return parts;

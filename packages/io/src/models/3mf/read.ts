@@ -3,7 +3,7 @@
 import type { Scene } from '@zb/geometry';
 import { checkSignal, runSteps } from '@zb/geometry/internal';
 import { refuseImpostor } from '../impostors';
-import { sceneOfObjectsInSteps } from '../objects';
+import { sceneOfObjects } from '../objects';
 import type { Source } from '../source';
 import type { TextureLoader } from '../textures/loader';
 import { ZipArchive } from '../zip';
@@ -31,7 +31,7 @@ export async function read3mf(source: Source, textures: TextureLoader, plate?: P
   const baker = await TextureBaker.load(source, archive, assembler.assemblies.keys(), textures);
   const maker = new MeshMaker(source, baker, project.filaments);
   const objects = await runSteps(placeAll(source, build, project, maker, metresPerUnit), source.signal);
-  return runSteps(sceneOfObjectsInSteps(source, objects, { up: [0, 0, 1], metresPerUnit }), source.signal);
+  return runSteps(sceneOfObjects(source, objects, { up: [0, 0, 1], metresPerUnit }), source.signal);
 }
 
 function total(children: Assembly['children'], count: 'size' | 'triangles'): number {

@@ -1,6 +1,7 @@
 // Each of COLLADA's seven kinds of primitive, as plain faces.
 
-import { inPieces, triangulateWithHoles, type Steps } from '@zb/geometry/internal';
+import { inPieces, type Steps } from '@zb/geometry/internal';
+import { triangulateWithHoles } from '../ear-clipping';
 import { NumberList } from '../graph/cursor';
 import { all, first, type Document, type Element } from './document';
 
@@ -50,7 +51,7 @@ export function* facesOf(document: Document, primitive: Element, layout: Layout)
     if (rings.length > 1) {
       document.source.limit('concaveCorners', count, `line ${each.line}`);
       const ringSizes = rings.map(({ text }) => text.split(/\s+/).filter(Boolean).length / width);
-      const triangles = withHoles(run, ringSizes, layout);
+      const triangles = yield* withHoles(document, run, ringSizes, layout);
       for (let i = 0; i < triangles.length; i += 3) add(triangles.slice(i, i + 3));
     } else if (name === 'polygons') {
       yield* inPieces(run.length, (start, end) => {
@@ -77,15 +78,16 @@ export function* facesOf(document: Document, primitive: Element, layout: Layout)
 
 /** Triangles, by the numbers of the run's corners. */
 function withHoles(
+  { source }: Document,
   run: Float64Array,
   ringSizes: readonly number[],
   { width, pointOffset, positions }: Layout,
-): number[] {
+): Steps<number[]> {
   const corners = Array.from({ length: run.length / width }, (_, i) => i);
   const own = corners.flatMap((corner) =>
     [0, 1, 2].map((k) => positions[3 * run[width * corner + pointOffset] + k] || 0),
   );
   let start = 0;
   const holes = ringSizes.slice(0, -1).map((size) => (start += Math.floor(size)));
-  return triangulateWithHoles(own, holes);
+  return triangulateWithHoles(source, own, holes);
 }

@@ -1,32 +1,37 @@
-import type { Accessor } from '@gltf-transform/core';
+import type { GLTF } from '@gltf-transform/core';
+import { copyInto, findInPieces, inPieces, type Steps } from '@zb/geometry/internal';
 import { zeroNonFinite } from '../attributes';
+import type { Buffers } from './buffers';
+import { componentTypeOf, WIDTHS, type Components } from './components';
 import type { GltfFile } from './file';
-
-/** The integer that stands for 1 in a normalized accessor, by component type. */
-const ONE: Partial<Record<number, number>> = { 5120: 127, 5121: 255, 5122: 32767, 5123: 65535, 5125: 2 ** 32 - 1 };
+import { Unpacker } from './unpack';
 
 /** Unpacked accessors, as the arrays that a mesh holds. Primitives that share an accessor share its array. */
 export class Accessors {
   private readonly converted = new Map<number, Float32Array>();
   private readonly cleaned = new Set<Float32Array>();
   private readonly buffersCounted = new Set<ArrayBufferLike>();
+  private readonly packedSize: number;
   private bytesCounted = 0;
+  readonly unpacker: Unpacker;
 
   constructor(
     private readonly file: GltfFile,
-    private readonly unpacked: readonly Accessor[],
-    private readonly packedSize: number,
-  ) {}
+    buffers: Buffers,
+  ) {
+    this.packedSize = buffers.size;
+    this.unpacker = new Unpacker(file, buffers);
+  }
 
   /** How many numbers an element has. */
   width(index: number, place: string): number {
-    return this.accessor(index, place).getElementSize();
+    return WIDTHS.get(this.file.item('accessors', index, place).type) as number;
   }
 
   /** `count` elements, if given, of `width` numbers each. */
-  floats(index: number, width: number, count: number | undefined, place: string): Float32Array {
+  *floats(index: number, width: number, count: number | undefined, place: string): Steps<Float32Array> {
     const accessor = this.accessor(index, place, width);
-    const values = this.converted.get(index) ?? toFloats(accessor);
+    const values = this.converted.get(index) ?? (yield* toFloats(yield* this.unpacker.array(index, place), accessor));
     this.converted.set(index, values);
     this.made({ values }, place);
     if (count !== undefined && values.length !== count * width) {
@@ -35,19 +40,21 @@ export class Accessors {
     return values;
   }
 
-  indices(index: number, vertexCount: number, place: string): Uint32Array {
-    const values = this.accessor(index, place, 1).getArray() ?? [];
-    const indices = values instanceof Uint32Array ? values : new Uint32Array(values);
-    for (let i = 0; i < indices.length; i++) {
-      if (indices[i] < vertexCount) continue;
-      this.file.fail(place, `index ${indices[i]} is out of range: there are ${vertexCount} vertices, numbered from 0`);
-    }
-    return indices;
+  *indices(index: number, vertexCount: number, place: string): Steps<Uint32Array> {
+    this.accessor(index, place, 1);
+    const values = yield* this.unpacker.array(index, place);
+    const indices = values instanceof Uint32Array ? values : yield* copyInto(new Uint32Array(values.length), values);
+    const bad = yield* findInPieces(indices.length, (start, end) => {
+      for (let i = start; i < end; i++) if (indices[i] >= vertexCount) return i;
+      return -1;
+    });
+    if (bad < 0) return indices;
+    this.file.fail(place, `index ${indices[bad]} is out of range: there are ${vertexCount} vertices, numbered from 0`);
   }
 
   /** Clears the elements that are not finite. */
-  finite(values: Float32Array, width: number): Float32Array {
-    if (!this.cleaned.has(values)) this.cleaned.add(zeroNonFinite(values, width));
+  *finite(values: Float32Array, width: number): Steps<Float32Array> {
+    if (!this.cleaned.has(values)) this.cleaned.add(yield* zeroNonFinite(values, width));
     return values;
   }
 
@@ -65,21 +72,20 @@ export class Accessors {
     this.file.source.limitUnpacked(this.packedSize, (this.bytesCounted += bytes), place);
   }
 
-  private accessor(index: number, place: string, width?: number): Accessor {
-    const { type } = this.file.item('accessors', index, place);
-    const accessor = this.unpacked[index];
-    if (width !== undefined && accessor.getElementSize() !== width) {
-      this.file.fail(place, `accessors[${index}] is a ${type}, where elements of ${width} numbers are needed`);
-    }
-    return accessor;
+  private accessor(index: number, place: string, width: number): GLTF.IAccessor {
+    const accessor = this.file.item('accessors', index, place);
+    if (WIDTHS.get(accessor.type) === width) return accessor;
+    this.file.fail(place, `accessors[${index}] is a ${accessor.type}, where elements of ${width} numbers are needed`);
   }
 }
 
-function toFloats(accessor: Accessor): Float32Array {
-  const values = accessor.getArray() ?? [];
+function* toFloats(values: Components, accessor: GLTF.IAccessor): Steps<Float32Array> {
   if (values instanceof Float32Array) return values;
-  const floats = new Float32Array(values);
-  const one = accessor.getNormalized() ? ONE[accessor.getComponentType()] : undefined;
-  if (one) for (let i = 0; i < floats.length; i++) floats[i] = Math.max(floats[i] / one, -1);
+  const floats = yield* copyInto(new Float32Array(values.length), values);
+  const { one } = componentTypeOf(accessor);
+  if (!(accessor.normalized && one)) return floats;
+  yield* inPieces(floats.length, (start, end) => {
+    for (let i = start; i < end; i++) floats[i] = Math.max(floats[i] / one, -1);
+  });
   return floats;
 }

@@ -1,7 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Animation, Track } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
+import { someInSteps, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
+import { allFinite } from '../finite';
 import { isLocalFault } from '../source';
 import type { Accessors } from './accessors';
 import { extensionOf, nameOf, type GltfFile } from './file';
@@ -19,7 +20,7 @@ export function* readAnimations(file: GltfFile, accessors: Accessors): Steps<Ani
     for (const [i, channel] of (Array.isArray(json.channels) ? json.channels : []).entries()) {
       const place = `animations[${index}].channels[${i}]`;
       try {
-        const track = reader.read(channel, json.samplers?.[channel?.sampler], place);
+        const track = yield* reader.read(channel, json.samplers?.[channel?.sampler], place);
         if (track) tracks.push(track);
       } catch (error) {
         if (!isLocalFault(error)) throw error;
@@ -45,7 +46,11 @@ class TrackReader {
     private readonly accessors: Accessors,
   ) {}
 
-  read(channel: GLTF.IAnimationChannel, sampler: GLTF.IAnimationSampler | undefined, place: string): Track | undefined {
+  *read(
+    channel: GLTF.IAnimationChannel,
+    sampler: GLTF.IAnimationSampler | undefined,
+    place: string,
+  ): Steps<Track | undefined> {
     const file: GltfFile = this.file;
     const target = this.targetOf(channel?.target ?? file.fail(place, 'it has no target'), place);
     if (!target) return undefined;
@@ -56,8 +61,8 @@ class TrackReader {
     if (!Object.hasOwn(INTERPOLATIONS, kind)) file.fail(place, `unknown interpolation ${quote(String(kind))}`);
     const interpolation = INTERPOLATIONS[kind];
 
-    const times = this.accessors.floats(sampler.input, 1, undefined, place);
-    const values = this.accessors.floats(sampler.output, WIDTHS[path], undefined, place);
+    const times = yield* this.accessors.floats(sampler.input, 1, undefined, place);
+    const values = yield* this.accessors.floats(sampler.output, WIDTHS[path], undefined, place);
     const width = values.length / times.length / (interpolation === 'cubic' ? 3 : 1);
     if (path === 'weights' ? !Number.isInteger(width) : width !== WIDTHS[path]) {
       file.fail(place, `its ${values.length / WIDTHS[path]} values do not fit its ${times.length} times`);
@@ -65,10 +70,10 @@ class TrackReader {
     // Each pose makes a copy of one key.
     this.accessors.count(width * Float64Array.BYTES_PER_ELEMENT, place);
     for (const list of [times, values]) {
-      if (!this.finite.has(list) && !list.every(Number.isFinite)) file.fail(place, 'its keys must be finite');
+      if (!this.finite.has(list) && !(yield* allFinite(list))) file.fail(place, 'its keys must be finite');
       this.finite.add(list);
     }
-    if (!this.rising.has(times) && times.some((time, i) => time < times[i - 1]))
+    if (!this.rising.has(times) && (yield* someInSteps(times, (time, i) => i > 0 && time < times[i - 1])))
       file.fail(place, 'its times must rise');
     this.rising.add(times);
     return path === 'weights' && mesh === undefined ? undefined : { node, path, times, values, interpolation };

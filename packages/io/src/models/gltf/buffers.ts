@@ -1,9 +1,12 @@
 import type { GLTF } from '@gltf-transform/core';
+import { checkSignal, eachInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import { printable, quotePath } from '../../quote';
 import { decodeText } from '../../text';
 import { pathsFor, type SideFiles } from '../side-files';
 import { isLocalFault } from '../source';
 import { extensionOf, type GltfFile } from './file';
+
+const URI_PIECE = 2 ** 20;
 
 /** A stretch of a buffer, as a buffer view or its compressed form states it. */
 export interface Stretch {
@@ -15,8 +18,11 @@ export interface Stretch {
 export interface MeshoptStretch extends Stretch {
   readonly count: number;
   readonly byteStride: number;
+  readonly mode: string;
+  readonly filter?: string;
 }
 
+/** The two extensions are laid out alike, and one decoder reads both. */
 export function meshoptOf(view: GLTF.IBufferView): MeshoptStretch | undefined {
   return extensionOf(view, 'KHR_meshopt_compression') ?? extensionOf(view, 'EXT_meshopt_compression');
 }
@@ -31,15 +37,31 @@ export function pathsOfUri(uri: string): string[] {
   return [...new Set([...pathsFor(decoded), ...pathsFor(uri)])];
 }
 
-export function decodeDataUri(file: GltfFile, uri: string, place: string): Uint8Array {
+export function decodeDataUri(file: GltfFile, uri: string, place: string): Promise<Uint8Array> {
+  return runSteps(decodeInPieces(file, uri, place), file.source.signal);
+}
+
+function* decodeInPieces(file: GltfFile, uri: string, place: string): Steps<Uint8Array> {
   const comma = uri.indexOf(',');
-  const data = uri.slice(comma + 1);
-  if (!/;base64$/i.test(uri.slice(0, comma))) return unescaped(data);
-  try {
-    return latin1(atob(data));
-  } catch {
-    file.fail(place, 'its data URI is not valid base64');
+  const isBase64 = /;base64$/i.test(uri.slice(0, comma));
+  const bytes = new Uint8Array(Math.ceil((uri.length - comma) * (isBase64 ? 0.75 : 1)));
+  let [length, held] = [0, ''];
+  for (let at = comma + 1; at < uri.length; yield) {
+    let text = held + uri.slice(at, (at += URI_PIECE));
+    if (isBase64) text = text.replace(/[\t\n\f\r ]+/g, '');
+    // What starts a group or an escape waits for its end.
+    const open = isBase64 ? text.length % 4 : (/%.?$/.exec(text.slice(-2))?.[0].length ?? 0);
+    const end = text.length - (at < uri.length ? open : 0);
+    [text, held] = [text.slice(0, end), text.slice(end)];
+    try {
+      const piece = isBase64 ? latin1(atob(text)) : unescaped(text);
+      bytes.set(piece, length);
+      length += piece.length;
+    } catch {
+      file.fail(place, 'its data URI is not valid base64');
+    }
   }
+  return bytes.subarray(0, length);
 }
 
 function unescaped(text: string): Uint8Array {
@@ -57,14 +79,17 @@ export class Buffers {
   private constructor(
     private readonly file: GltfFile,
     /** Empty for one that no view needs, such as meshopt's fallback. */
-    readonly all: readonly Uint8Array[],
+    private readonly all: readonly Uint8Array[],
   ) {}
 
   static async load(file: GltfFile, files: SideFiles): Promise<Buffers> {
-    const needed = new Set(file.list('bufferViews').map((view) => (meshoptOf(view) ?? view).buffer));
+    const needed = new Set<number>();
+    const listing = eachInSteps(file.list('bufferViews'), (view) => needed.add((meshoptOf(view) ?? view).buffer));
+    await runSteps(listing, file.source.signal);
     const byUri = new Map<string | undefined, Uint8Array>();
     const all = [];
     for (const [index, { uri }] of file.list('buffers').entries()) {
+      await checkSignal(file.source.signal);
       const place = `buffers[${index}]`;
       if (uri !== undefined && typeof uri !== 'string') file.fail(place, 'its uri must be text');
       if (needed.has(index) && !byUri.has(uri)) byUri.set(uri, await readBuffer(file, files, uri, place));

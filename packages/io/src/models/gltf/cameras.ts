@@ -1,19 +1,21 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { CameraOptions } from '@zb/geometry';
-import { placeCamera } from '@zb/geometry/internal';
+import { mapInSteps, placeCamera, type Steps } from '@zb/geometry/internal';
 import { nameOf, type GltfFile } from './file';
 import type { NodeTree } from './nodes';
 
 /** One for each node of the scene that holds a camera: in the order of the file's cameras, then depth first. */
-export function readCameras(file: GltfFile, tree: NodeTree): { node: number; name: string; camera: CameraOptions }[] {
+export function* readCameras(
+  file: GltfFile,
+  tree: NodeTree,
+): Steps<{ node: number; name: string; camera: CameraOptions }[]> {
   const nodes = file.list('nodes');
-  const holders = tree.shown.flatMap((index) => {
-    const { camera } = nodes[index];
-    return camera === undefined ? [] : [{ index, camera }];
-  });
-  return holders
-    .sort((a, b) => a.camera - b.camera)
-    .flatMap(({ index, camera }) => {
+  const holders = tree.shown.filter((index) => nodes[index].camera !== undefined);
+  const cameraOf = (index: number): number => nodes[index].camera as number;
+  const cameras = yield* mapInSteps(
+    holders.sort((a, b) => cameraOf(a) - cameraOf(b)),
+    (index) => {
+      const camera = cameraOf(index);
       const definition = file.item('cameras', camera, `nodes[${index}]`);
       const lens = lensOf(definition);
       const placed = lens && placeCamera(lens, tree.worlds[index]);
@@ -21,7 +23,9 @@ export function readCameras(file: GltfFile, tree: NodeTree): { node: number; nam
       if (placed) return [{ node: index, name, camera: placed }];
       file.source.warn(() => `cameras[${camera}]`, 'a camera with no valid lens or direction is left out');
       return [];
-    });
+    },
+  );
+  return cameras.flat();
 }
 
 function lensOf({ type, perspective, orthographic }: GLTF.ICamera): CameraOptions | undefined {

@@ -1,8 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
 import { ZbError } from '@zb/geometry';
-import { isFiniteList } from '@zb/geometry/internal';
+import { isFiniteList, runSteps, type Steps } from '@zb/geometry/internal';
+import { parseJson } from '../../json';
 import { printable } from '../../quote';
-import { decodeText } from '../../text';
+import { asUtf8, decodeText } from '../../text';
 import { refuseImpostor } from '../impostors';
 import type { Source } from '../source';
 
@@ -16,22 +17,29 @@ type Lists = Required<Omit<GLTF.IGLTF, 'asset' | 'scene' | 'extras' | 'extension
 
 /** A glTF file's JSON, and checked ways into it: nothing in it is known to have the type that it should. */
 export class GltfFile {
-  readonly json: GLTF.IGLTF;
-  /** The binary chunk of a GLB. */
-  readonly binary?: Uint8Array;
+  private readonly checked = new Set<keyof Lists>();
 
-  constructor(readonly source: Source) {
+  private constructor(
+    readonly source: Source,
+    readonly json: GLTF.IGLTF,
+    /** The binary chunk of a GLB. */
+    readonly binary: Uint8Array | undefined,
+  ) {}
+
+  static async read(source: Source): Promise<GltfFile> {
     const { bytes } = source;
     const isBinary = bytes.length >= 4 && viewOf(bytes).getUint32(0, true) === GLB_MAGIC;
     if (!isBinary) refuseImpostor(source);
     const chunks = isBinary ? readChunks(source) : new Map([[JSON_CHUNK, bytes]]);
-    this.json = this.parse(chunks.get(JSON_CHUNK) ?? this.fail('header', 'there is no JSON chunk'));
-    this.binary = chunks.get(BINARY_CHUNK);
+    const text = chunks.get(JSON_CHUNK) ?? source.fail('malformed-file', 'header', 'there is no JSON chunk');
+    return new GltfFile(source, await runSteps(parse(source, text), source.signal), chunks.get(BINARY_CHUNK));
   }
 
   list<Name extends keyof Lists>(name: Name): Lists[Name] {
     const items: unknown = this.json[name] ?? [];
-    if (!Array.isArray(items) || !items.every(isObject)) this.fail(name, 'it must be a list of objects');
+    if (!this.checked.has(name) && !(Array.isArray(items) && items.every(isObject)))
+      this.fail(name, 'it must be a list of objects');
+    this.checked.add(name);
     return items as Lists[Name];
   }
 
@@ -71,25 +79,32 @@ export class GltfFile {
     }
   }
 
+  /** `guard`, for steps. */
+  run<Result>(place: string, steps: Steps<Result>): Promise<Result> {
+    return this.guard(place, () => runSteps(steps, this.source.signal));
+  }
+
   fail(place: string, problem: string): never {
     this.source.fail('malformed-file', printable(place), printable(problem));
   }
+}
 
-  private parse(bytes: Uint8Array): GLTF.IGLTF {
-    let json: Partial<GLTF.IGLTF> | null;
-    let text = '';
-    try {
-      text = decodeText(bytes);
-      // Some exporters pad the chunk with zeros.
-      json = JSON.parse(text.replace(/\0{1,3}$/, '')) as typeof json;
-    } catch (error) {
-      if (/^\s*\{/.test(text) && !text.trimEnd().endsWith('}')) this.source.truncated('JSON', 'it is not closed');
-      this.fail('JSON', (error as Error).message);
-    }
-    if (json?.asset?.version === undefined) this.fail('JSON', 'there is no asset.version, so this is not glTF');
-    checkVersion(this.source, parseInt(json.asset.version));
-    return json as GLTF.IGLTF;
+function* parse(source: Source, chunk: Uint8Array): Steps<GLTF.IGLTF> {
+  let bytes = yield* asUtf8(chunk);
+  // Some exporters pad the chunk with zeros.
+  for (let i = 0; i < 3 && bytes.at(-1) === 0; i++) bytes = bytes.subarray(0, -1);
+  let json: Partial<GLTF.IGLTF> | null;
+  try {
+    json = (yield* parseJson(bytes)) as typeof json;
+  } catch (error) {
+    const [start, end] = [bytes.subarray(0, 1024), bytes.subarray(-1024)].map(decodeText);
+    if (/^\s*\{/.test(start) && !end.trimEnd().endsWith('}')) source.truncated('JSON', 'it is not closed');
+    source.fail('malformed-file', 'JSON', printable((error as Error).message));
   }
+  if (json?.asset?.version === undefined)
+    source.fail('malformed-file', 'JSON', 'there is no asset.version, so this is not glTF');
+  checkVersion(source, parseInt(json.asset.version));
+  return json as GLTF.IGLTF;
 }
 
 export function extensionOf<Extension>(owner: GLTF.IProperty | undefined, name: string): Extension | undefined {

@@ -1,7 +1,7 @@
 // EXT_mesh_gpu_instancing.
 
 import type { GLTF } from '@gltf-transform/core';
-import { composeTransform } from '@zb/geometry/internal';
+import { composeTransform, type Steps } from '@zb/geometry/internal';
 import type { Mat4 } from '@zb/math';
 import type { Accessors } from './accessors';
 import { extensionOf, type GltfFile } from './file';
@@ -11,22 +11,26 @@ export function instancingOf(node: GLTF.INode): Record<string, number> {
   return extensionOf<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing')?.attributes ?? {};
 }
 
-/** The transform of each copy within its node; without instancing, there is one copy and no transform. */
-export function* copiesOf(
-  file: GltfFile,
-  accessors: Accessors,
-  node: GLTF.INode,
-  place: string,
-): Iterable<Mat4 | undefined> {
+export interface Copies {
+  readonly count: number;
+  /** Within the node. */
+  transformOf(copy: number): Mat4 | undefined;
+}
+
+const ONE_COPY: Copies = { count: 1, transformOf: () => undefined };
+
+export function* copiesOf(file: GltfFile, accessors: Accessors, node: GLTF.INode, place: string): Steps<Copies> {
   const attributes = instancingOf(node);
   const [first] = Object.values(attributes);
-  if (first === undefined) return yield undefined;
+  if (first === undefined) return ONE_COPY;
   const { count } = file.item('accessors', first, place);
-  const column = (name: string, width: number): ((copy: number) => Float32Array | undefined) => {
+  function* column(name: string, width: number): Steps<(copy: number) => Float32Array | undefined> {
     if (attributes[name] === undefined) return () => undefined;
-    const values = accessors.floats(attributes[name], width, count, `${place}.${name}`);
+    const values = yield* accessors.floats(attributes[name], width, count, `${place}.${name}`);
     return (copy) => values.subarray(width * copy, width * (copy + 1));
-  };
-  const [translation, rotation, scale] = [column('TRANSLATION', 3), column('ROTATION', 4), column('SCALE', 3)];
-  for (let copy = 0; copy < count; copy++) yield composeTransform(translation(copy), rotation(copy), scale(copy));
+  }
+  const translation = yield* column('TRANSLATION', 3);
+  const rotation = yield* column('ROTATION', 4);
+  const scale = yield* column('SCALE', 3);
+  return { count, transformOf: (copy) => composeTransform(translation(copy), rotation(copy), scale(copy)) };
 }

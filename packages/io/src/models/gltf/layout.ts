@@ -1,18 +1,17 @@
-// glTF-Transform trusts every count and offset, so they are checked here before it allocates anything.
+// Every count and offset is checked here, before anything is allocated by it.
 
 import type { GLTF } from '@gltf-transform/core';
+import { eachInSteps, mapInSteps, type Steps } from '@zb/geometry/internal';
 import { meshoptOf, type Buffers } from './buffers';
+import { COMPONENT_TYPES, WIDTHS } from './components';
 import type { GltfFile } from './file';
 import { instancingOf } from './instancing';
 import type { NodeTree } from './nodes';
 import { elementCount } from './topology';
 
-const COMPONENT_SIZES = new Map(Object.entries({ 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 }));
-const WIDTHS = new Map(Object.entries({ SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 }));
-
-export function checkLayout(file: GltfFile, buffers: Buffers): void {
+export function* checkLayout(file: GltfFile, buffers: Buffers): Steps {
   let unpacked = 0;
-  const viewLengths = file.list('bufferViews').map((view, index) => {
+  const viewLengths = yield* mapInSteps(file.list('bufferViews'), (view, index) => {
     const place = `bufferViews[${index}]`;
     file.item('buffers', view.buffer, place);
     const meshopt = meshoptOf(view);
@@ -24,7 +23,7 @@ export function checkLayout(file: GltfFile, buffers: Buffers): void {
   });
 
   const sizeOf = (type: number, place: string): number =>
-    COMPONENT_SIZES.get(String(type)) ?? file.fail(place, `unknown componentType ${type}`);
+    COMPONENT_TYPES.get(String(type))?.array.BYTES_PER_ELEMENT ?? file.fail(place, `unknown componentType ${type}`);
   const checkFit = (data: Partial<GLTF.IAccessor>, count: number, elementSize: number, place: string): void => {
     const { byteStride = elementSize } = file.item('bufferViews', data.bufferView, place);
     if (file.size(byteStride, place) < elementSize)
@@ -34,7 +33,7 @@ export function checkLayout(file: GltfFile, buffers: Buffers): void {
     if (end > length) file.fail(place, `its ${count} elements need ${end} bytes, but its buffer view has ${length}`);
   };
 
-  file.list('accessors').forEach((accessor, index) => {
+  yield* eachInSteps(file.list('accessors'), (accessor, index) => {
     const place = `accessors[${index}]`;
     const width = WIDTHS.get(accessor.type) ?? file.fail(place, `unknown type ${accessor.type}`);
     const elementSize = width * sizeOf(accessor.componentType, place);
@@ -52,12 +51,12 @@ export function checkLayout(file: GltfFile, buffers: Buffers): void {
 }
 
 /** Counts what the scene draws, from the JSON alone. */
-export function checkCounts(file: GltfFile, tree: NodeTree): void {
+export function checkCounts(file: GltfFile, tree: NodeTree): Steps {
   const nodes = file.list('nodes');
   const facesOfMesh = new Map<GLTF.IMesh, number>();
   let [instances, faces] = [0, 0];
-  for (const index of tree.shown) {
-    if (nodes[index].mesh === undefined) continue;
+  return eachInSteps(tree.shown, (index) => {
+    if (nodes[index].mesh === undefined) return;
     const place = `nodes[${index}]`;
     const mesh = file.item('meshes', nodes[index].mesh, place);
     const primitives = mesh.primitives ?? [];
@@ -67,7 +66,7 @@ export function checkCounts(file: GltfFile, tree: NodeTree): void {
     const copies = first === undefined ? 1 : file.item('accessors', first, place).count;
     file.source.limit('instances', (instances += copies * Math.max(primitives.length, 1)), place);
     file.source.limit('triangles', (faces += copies * each), place);
-  }
+  });
 }
 
 /** A wrong reference counts for nothing here, and is reported when the primitive is read. */

@@ -1,7 +1,7 @@
 // KHR_lights_punctual.
 
 import type { Light } from '@zb/geometry';
-import { placeLight } from '@zb/geometry/internal';
+import { eachInSteps, placeLight, type Steps } from '@zb/geometry/internal';
 import type { Vec3 } from '@zb/math';
 import { extensionOf, type GltfFile } from './file';
 import type { NodeTree } from './nodes';
@@ -18,17 +18,19 @@ interface LightJson {
 }
 
 /** One for each node of the scene that holds a light, depth first. */
-export function readLights(file: GltfFile, tree: NodeTree): { node: number; light: Light }[] {
+export function* readLights(file: GltfFile, tree: NodeTree): Steps<{ node: number; light: Light }[]> {
   const nodes = file.list('nodes');
   const listed = extensionOf<{ lights?: LightJson[] }>(file.json, LIGHTS)?.lights ?? [];
-  return tree.shown.flatMap((node) => {
+  const lights: { node: number; light: Light }[] = [];
+  yield* eachInSteps(tree.shown, (node) => {
     const index = extensionOf<{ light?: number }>(nodes[node], LIGHTS)?.light;
-    if (index === undefined) return [];
+    if (index === undefined) return;
     const json = listed[file.size(index, `nodes[${node}].light`)];
     if (!json) file.fail(`nodes[${node}]`, `it refers to lights[${index}], which the file does not have`);
     const light = readLight(file, json, `lights[${index}]`);
-    return light ? [{ node, light: placeLight(light, tree.worlds[node]) }] : [];
+    if (light) lights.push({ node, light: placeLight(light, tree.worlds[node]) });
   });
+  return lights;
 }
 
 function readLight(file: GltfFile, json: LightJson, place: string): Light | undefined {

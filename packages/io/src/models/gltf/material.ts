@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { AlphaMode, Material, Texture } from '@zb/geometry';
-import { MATERIAL_FACTORS } from '@zb/geometry/internal';
+import { MATERIAL_FACTORS, type Steps } from '@zb/geometry/internal';
 import { scaleVector, type Vec3 } from '@zb/math';
 import { clamp } from '../attributes';
 import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';
@@ -80,7 +80,7 @@ export class MaterialReader {
     );
   }
 
-  build(images: LoadedImages, derived: DerivedTextures): Material {
+  *build(images: LoadedImages, derived: DerivedTextures): Steps<Material> {
     const { file, json, place } = this;
     const maps: Maps = {};
     for (const [slot, plan] of this.plans) {
@@ -95,7 +95,7 @@ export class MaterialReader {
     return {
       ...this.factors,
       ...ownMaps,
-      ...this.surface([red, green, blue], ownMaps, specularGlossiness, derived),
+      ...(yield* this.surface([red, green, blue], ownMaps, specularGlossiness, derived)),
       alpha,
       alphaMode: this.alphaMode,
       alphaCutoff: file.number(json.alphaCutoff, 0.5, `${place}.alphaCutoff`),
@@ -110,7 +110,12 @@ export class MaterialReader {
   }
 
   /** Factors are usually 1 under a map; so without the map that they were meant for, a surface is not made metal. */
-  private surface(color: Vec3, maps: Maps, specularMap: Texture | undefined, derived: DerivedTextures): Material {
+  private *surface(
+    color: Vec3,
+    maps: Maps,
+    specularMap: Texture | undefined,
+    derived: DerivedTextures,
+  ): Steps<Material> {
     const { pbr, specular } = this;
     if (!specular) {
       return {
@@ -132,7 +137,7 @@ export class MaterialReader {
       diffuseMap: maps.colorMap,
       specularMap,
     };
-    return derived.get([input], () => toMetallicRoughness(input));
+    return yield* derived.get([input], () => toMetallicRoughness(input));
   }
 
   private readFactor(extension: object, field: FactorName, path: string, range: (value: number) => number): void {

@@ -1,5 +1,5 @@
 import type { Mesh, Part } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
+import { eachInSteps, type Steps } from '@zb/geometry/internal';
 import { finiteParts } from '../finite';
 import type { Accessors } from './accessors';
 import { nameOf, type GltfFile } from './file';
@@ -12,8 +12,8 @@ export type Meshes = ReadonlyMap<number, readonly (Primitive | undefined)[]>;
 /** Reads each mesh that the scene shows, once. */
 export function* readMeshes(file: GltfFile, accessors: Accessors, tree: NodeTree): Steps<Meshes> {
   const nodes = file.list('nodes');
-  const shown = tree.shown.map((index) => nodes[index]);
-  const skinned = new Set(shown.filter(({ skin }) => skin !== undefined).map(({ mesh }) => mesh));
+  const skinned = new Set<number | undefined>();
+  yield* eachInSteps(tree.shown, (index) => nodes[index].skin !== undefined && skinned.add(nodes[index].mesh));
   const meshes = new Map<number, (Primitive | undefined)[]>();
   const parts: Part[] = [];
   for (const index of tree.shown) {
@@ -25,7 +25,7 @@ export function* readMeshes(file: GltfFile, accessors: Accessors, tree: NodeTree
       const hasPositions = json.attributes.POSITION !== undefined;
       if (!hasPositions) file.source.warn(() => place, 'primitives with no positions are left out');
       primitives.push(
-        hasPositions ? new PrimitiveReader(file, accessors, json, place).read(skinned.has(mesh)) : undefined,
+        hasPositions ? yield* new PrimitiveReader(file, accessors, json, place).read(skinned.has(mesh)) : undefined,
       );
       yield;
     }
@@ -35,10 +35,12 @@ export function* readMeshes(file: GltfFile, accessors: Accessors, tree: NodeTree
   }
 
   // All at once, so that the warning counts them all.
-  const finite = new Map(finiteParts(file.source, parts).map(({ mesh }, i) => [parts[i].mesh, mesh as Mesh]));
+  const finite = yield* finiteParts(file.source, parts);
+  let next = 0;
   const mended = (primitive?: Primitive): Primitive | undefined =>
-    primitive && { ...primitive, mesh: finite.get(primitive.mesh) as Mesh };
-  return new Map([...meshes].map(([index, primitives]) => [index, primitives.map(mended)]));
+    primitive && { ...primitive, mesh: finite[next++].mesh as Mesh };
+  yield* eachInSteps(meshes, ([index, primitives]) => meshes.set(index, primitives.map(mended)));
+  return meshes;
 }
 
 export function objectName(file: GltfFile, index: number): string {

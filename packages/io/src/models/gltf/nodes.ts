@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { RigNode } from '@zb/geometry';
-import { runStepsSync, worldMatrices } from '@zb/geometry/internal';
+import { eachInSteps, mapInSteps, type Steps, worldMatrices } from '@zb/geometry/internal';
 import { identity, type Mat4, type Quat, type Vec3 } from '@zb/math';
 import { extensionOf, type GltfFile } from './file';
 
@@ -9,53 +9,67 @@ function isVisible(node: GLTF.INode): boolean {
 }
 
 /** A file's nodes, checked to form trees. */
-export class NodeTree {
+export interface NodeTree {
   /** Node to world, for every node. */
   readonly worlds: readonly Mat4[];
   readonly rigNodes: readonly RigNode[];
   /** The nodes of the default scene that are visible, depth first. */
   readonly shown: readonly number[];
+}
+
+const NO_PARENT = -1;
+
+export class NodeReader {
   private readonly nodes: readonly GLTF.INode[];
   /** Any number of nodes may take the weights of one mesh. */
   private readonly weights = new Map<readonly number[], readonly number[]>();
 
   constructor(private readonly file: GltfFile) {
-    const nodes = (this.nodes = file.list('nodes'));
-    const parents = this.findParents();
-    const roots = [...nodes.keys()].filter((index) => !parents.has(index));
-    const reached = this.depthFirst(roots);
-    const unreached = nodes.findIndex((_, index) => !reached.has(index));
-    if (unreached >= 0) file.fail(`nodes[${unreached}]`, 'it is in or below a cycle of nodes');
-    this.rigNodes = nodes.map((_, index) => ({ parent: parents.get(index), ...this.pose(index) }));
-    this.worlds = runStepsSync(worldMatrices(this.rigNodes));
+    this.nodes = file.list('nodes');
+  }
+
+  *read(): Steps<NodeTree> {
+    const { file, nodes } = this;
+    const parents = yield* this.findParents();
+    const roots = [...nodes.keys()].filter((index) => parents[index] === NO_PARENT);
+    const isReached = new Uint8Array(nodes.length);
+    for (const index of yield* this.depthFirst(roots)) isReached[index] = 1;
+    if (isReached.includes(0)) file.fail(`nodes[${isReached.indexOf(0)}]`, 'it is in or below a cycle of nodes');
+    const rigNodes = yield* mapInSteps(parents, (parent, index) => ({
+      parent: parent === NO_PARENT ? undefined : parent,
+      ...this.pose(index),
+    }));
+    const worlds = yield* worldMatrices(rigNodes);
 
     const hasScenes = file.list('scenes').length > 0;
     const starts = hasScenes ? (file.item('scenes', file.json.scene ?? 0, 'scene').nodes ?? []) : roots;
-    for (const index of starts) file.item('nodes', index, 'scene');
-    this.shown = [...this.depthFirst(starts, isVisible)];
+    yield* eachInSteps(starts, (index) => file.item('nodes', index, 'scene'));
+    return { worlds, rigNodes, shown: yield* this.depthFirst(starts, isVisible) };
   }
 
-  private findParents(): Map<number, number> {
-    const parents = new Map<number, number>();
-    this.nodes.forEach(({ children = [] }, index) => {
+  private *findParents(): Steps<Int32Array> {
+    const parents = new Int32Array(this.nodes.length).fill(NO_PARENT);
+    yield* eachInSteps(this.nodes, ({ children = [] }, index) => {
       for (const child of children) {
         this.file.item('nodes', child, `nodes[${index}]`);
-        if ((parents.get(child) ?? index) !== index) {
+        if (parents[child] !== NO_PARENT && parents[child] !== index) {
           this.file.fail(`nodes[${child}]`, 'it has two parents or is in a cycle, but nodes must form trees');
         }
-        parents.set(child, index);
+        parents[child] = index;
       }
     });
     return parents;
   }
 
-  private depthFirst(starts: readonly number[], enters?: (node: GLTF.INode) => boolean): Set<number> {
-    const visited = new Set<number>();
+  private *depthFirst(starts: readonly number[], enters?: (node: GLTF.INode) => boolean): Steps<number[]> {
+    const visited: number[] = [];
+    const isVisited = new Uint8Array(this.nodes.length);
     const stack = starts.toReversed();
     for (let index; (index = stack.pop()) !== undefined;) {
-      if (visited.has(index) || enters?.(this.nodes[index]) === false) continue;
-      visited.add(index);
+      if (isVisited[index] || enters?.(this.nodes[index]) === false) continue;
+      isVisited[index] = 1;
       for (const child of this.nodes[index].children?.toReversed() ?? []) stack.push(child);
+      if (visited.push(index) % 4096 === 0) yield;
     }
     return visited;
   }

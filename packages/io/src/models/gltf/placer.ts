@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Deformer, Instance, Material, Mesh, Scene, SceneObject, Skin } from '@zb/geometry';
-import type { Steps } from '@zb/geometry/internal';
+import { mapInSteps, type Steps } from '@zb/geometry/internal';
 import { multiply, type Mat4 } from '@zb/math';
 import { quote } from '../../quote';
 import { isCoordinate } from '../attributes';
@@ -58,8 +58,10 @@ export class MeshPlacer {
 
   private *placeNode(json: GLTF.INode, node: number, pieces: readonly Piece[], name: string, object: number): Steps {
     const place = `nodes[${node}]`;
+    const isSkinned = json.skin !== undefined && pieces.some(({ deformer }) => deformer.influences?.length);
+    const ownSkin = isSkinned ? yield* this.skin(json.skin as number, place) : undefined;
     const ties = pieces.map(({ deformer, jointCount }) => {
-      const skin = json.skin === undefined || !deformer.influences?.length ? undefined : this.skin(json.skin, place);
+      const skin = deformer.influences?.length ? ownSkin : undefined;
       if (skin && jointCount > skin.joints.length) {
         this.file.fail(place, `joint ${jointCount - 1} is out of range: its skin has ${skin.joints.length}`);
       }
@@ -72,7 +74,9 @@ export class MeshPlacer {
     );
 
     const isAnimated = this.animated(node);
-    for (const offset of copiesOf(this.file, this.accessors, json, place)) {
+    const copies = yield* copiesOf(this.file, this.accessors, json, place);
+    for (let copy = 0; pieces.length > 0 && copy < copies.count; copy++) {
+      const offset = copies.transformOf(copy);
       const transform = this.transformOf(this.tree.worlds[node], offset, name);
       for (const [i, { mesh, material }] of pieces.entries()) {
         const instance = { mesh, transform, object, material };
@@ -103,7 +107,7 @@ export class MeshPlacer {
       const { targets, influences, jointCount } = primitive;
       const material = this.materialOf(primitives[i], primitive.mesh);
       const parts = [{ mesh: primitive.mesh, material }];
-      for (const { mesh } of sceneOfObjects(this.file.source, [{ name, parts }], {}).instances) {
+      for (const { mesh } of (yield* sceneOfObjects(this.file.source, [{ name, parts }], {})).instances) {
         const { positions, normals, tangents, colors, alphas, uvs } = mesh;
         const deformer = { positions, normals, tangents, colors, alphas, uvs, targets, influences };
         pieces.push({ mesh, material, deformer, jointCount });
@@ -128,17 +132,18 @@ export class MeshPlacer {
     }
   }
 
-  private skin(index: number, from: string): Skin {
+  private *skin(index: number, from: string): Steps<Skin> {
     const known = this.skins.get(index);
     if (known) return known;
     const { file } = this;
     const { joints, inverseBindMatrices: accessor } = file.item('skins', index, from);
     const place = `skins[${index}]`;
-    const inverses = accessor === undefined ? undefined : this.accessors.floats(accessor, 16, undefined, place);
+    const inverses = accessor === undefined ? undefined : yield* this.accessors.floats(accessor, 16, undefined, place);
     if (!joints?.length) file.fail(place, 'it has no joints');
     if (inverses && inverses.length < 16 * joints.length) file.fail(place, 'it has fewer matrices than joints');
     for (const joint of joints) file.item('nodes', joint, place);
-    const inverseBindMatrices = inverses && joints.map((_, i) => affine(inverses.subarray(16 * i, 16 * i + 16)));
+    const inverseBindMatrices =
+      inverses && (yield* mapInSteps(joints, (_, i) => affine(inverses.subarray(16 * i, 16 * i + 16))));
     const skin = { joints, inverseBindMatrices };
     this.skins.set(index, skin);
     return skin;

@@ -2,11 +2,11 @@
 
 import type { GLTF } from '@gltf-transform/core';
 import type { Material, Mesh, Rig, Scene } from '@zb/geometry';
-import { movedNodes, restPose, runSteps, type Steps } from '@zb/geometry/internal';
-import { isCoordinate } from '../attributes';
+import { eachInSteps, mapInSteps, movedNodes, restPose, runSteps, type Steps } from '@zb/geometry/internal';
+import { allFinite } from '../finite';
 import type { SideFiles } from '../side-files';
 import type { Source } from '../source';
-import type { TextureLoader } from '../textures/loader';
+import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';
 import { Accessors } from './accessors';
 import { readAnimations } from './animations';
 import { Buffers } from './buffers';
@@ -17,10 +17,10 @@ import { checkCounts, checkLayout } from './layout';
 import { readLights } from './lights';
 import { MaterialReader } from './material';
 import { readMeshes, type Meshes } from './meshes';
-import { NodeTree } from './nodes';
+import { NodeReader, type NodeTree } from './nodes';
 import { MeshPlacer } from './placer';
 import { imageLinks } from './textures';
-import { restateDraco, unpackAccessors } from './unpack';
+import { restateDraco } from './unpack';
 import { Variants } from './variants';
 
 type MaterialOf = (primitive: GLTF.IMeshPrimitive, mesh: Mesh) => Material;
@@ -31,31 +31,24 @@ export async function readGltf(
   files: SideFiles,
   variant?: string,
 ): Promise<Scene> {
-  const file = new GltfFile(source);
+  const file = await GltfFile.read(source);
   const variants = await file.guard('variants', () => new Variants(file, variant));
   const buffers = await file.guard('buffers', () => Buffers.load(file, files));
-  const tree = await file.guard('JSON', () => {
-    warnOfExtensions(file);
-    checkLayout(file, buffers);
-    return new NodeTree(file);
-  });
-  await file.guard('meshes', () => checkCounts(file, tree));
-  await file.guard('meshes', () => restateDraco(file));
+  await file.guard('JSON', () => warnOfExtensions(file));
+  await file.run('JSON', checkLayout(file, buffers));
+  const tree = await file.run('JSON', new NodeReader(file).read());
+  await file.run('meshes', checkCounts(file, tree));
+  await file.run('meshes', restateDraco(file));
 
   // Images take longest, and may be decoded on other threads meanwhile. A failure waits for them, so none runs on.
   const loading = loadMaterials(file, buffers, tree, variants, textures);
-  const unpacking = unpackMeshes(file, buffers, tree);
+  const accessors = new Accessors(file, buffers);
+  const unpacking = file.run('meshes', readMeshes(file, accessors, tree));
   await Promise.allSettled([loading, unpacking]);
-  const [[accessors, meshes], materialOf] = [await unpacking, await loading];
+  const [meshes, materialOf] = [await unpacking, await loading];
 
-  const steps = assemble(file, accessors, tree, meshes, materialOf);
-  const scene = await file.guard('scene', () => runSteps(steps, source.signal));
+  const scene = await file.run('scene', assemble(file, accessors, tree, meshes, materialOf));
   return variants.names.length > 0 ? { ...scene, variants: variants.names } : scene;
-}
-
-async function unpackMeshes(file: GltfFile, buffers: Buffers, tree: NodeTree): Promise<[Accessors, Meshes]> {
-  const accessors = new Accessors(file, await unpackAccessors(file, buffers), buffers.size);
-  return [accessors, await file.guard('meshes', () => runSteps(readMeshes(file, accessors, tree), file.source.signal))];
 }
 
 function* assemble(
@@ -66,7 +59,7 @@ function* assemble(
   materialOf: MaterialOf,
 ): Steps<Scene> {
   const animations = yield* readAnimations(file, accessors);
-  const [cameras, lights] = [readCameras(file, tree), readLights(file, tree)];
+  const [cameras, lights] = [yield* readCameras(file, tree), yield* readLights(file, tree)];
   const rig: Rig = {
     nodes: tree.rigNodes,
     cameras: cameras.map(({ node }) => node),
@@ -82,7 +75,9 @@ function* assemble(
     ...(lights.length > 0 && { lights: lights.map(({ light }) => light) }),
   });
   if (animations.length > 0) return { ...scene, animations, rig };
-  const instances = scene.instances.map((each) => (each.binding ? { ...each, binding: undefined } : each));
+  const instances = yield* mapInSteps(scene.instances, (each) =>
+    each.binding ? { ...each, binding: undefined } : each,
+  );
   return { ...scene, instances };
 }
 
@@ -90,12 +85,13 @@ function* assemble(
 function* deform(file: GltfFile, rig: Rig, bound: Scene): Steps<Scene> {
   if (!bound.instances.some(({ binding }) => binding?.deformer)) return bound;
   const scene = yield* restPose(bound, rig);
-  const arrays = scene.instances.flatMap(({ mesh, transform, binding }) =>
-    binding?.deformer ? [transform, mesh.positions, mesh.normals ?? [], mesh.tangents ?? [], ...(mesh.uvs ?? [])] : [],
-  );
-  for (const values of new Set(arrays)) {
-    for (let i = 0; i < values.length; i++) {
-      if (!isCoordinate(values[i])) file.fail('scene', 'its skins and morphs must leave every vertex finite');
+  const checked = new Set<ArrayLike<number>>();
+  for (const { mesh, transform, binding } of scene.instances) {
+    if (!binding?.deformer) continue;
+    for (const values of [transform, mesh.positions, mesh.normals, mesh.tangents, ...(mesh.uvs ?? [])]) {
+      if (!values || checked.has(values)) continue;
+      if (!(yield* allFinite(values))) file.fail('scene', 'its skins and morphs must leave every vertex finite');
+      if (values !== transform) checked.add(values);
     }
     yield;
   }
@@ -110,21 +106,33 @@ async function loadMaterials(
   variants: Variants,
   textures: TextureLoader,
 ): Promise<MaterialOf> {
-  const links = imageLinks(file, buffers);
+  const links = await file.run('images', imageLinks(file, buffers));
   const readers = new Map<number | undefined, MaterialReader>();
-  await file.guard('materials', () => {
+  const wanted: ImageLink[] = [];
+  function* plan(): Steps {
     const nodes = file.list('nodes');
-    for (const mesh of new Set(tree.shown.map((index) => nodes[index].mesh))) {
-      for (const primitive of mesh === undefined ? [] : (file.item('meshes', mesh, 'nodes').primitives ?? [])) {
+    const meshes = new Set<number>();
+    yield* eachInSteps(tree.shown, (index) => nodes[index].mesh !== undefined && meshes.add(nodes[index].mesh));
+    for (const mesh of meshes) {
+      yield* eachInSteps(file.item('meshes', mesh, 'nodes').primitives ?? [], (primitive) => {
         const material = variants.materialOf(primitive);
-        if (material === undefined || readers.has(material)) continue;
-        readers.set(material, new MaterialReader(file, links, material));
-      }
+        if (material === undefined || readers.has(material)) return;
+        const reader = new MaterialReader(file, links, material);
+        readers.set(material, reader);
+        wanted.push(...reader.wantedImages(textures));
+      });
+      yield;
     }
-  });
-  const wanted = [...readers.values()].flatMap((reader) => reader.wantedImages(textures));
-  const images = await textures.load(wanted, links);
-  const materials = new Map([...readers].map(([index, reader]) => [index, reader.build(images, textures.derived)]));
+  }
+  const materials = new Map<number | undefined, Material>();
+  function* build(images: LoadedImages): Steps {
+    for (const [index, reader] of readers) {
+      materials.set(index, yield* reader.build(images, textures.derived));
+      yield;
+    }
+  }
+  await file.run('materials', plan());
+  await runSteps(build(await textures.load(wanted, links)), file.source.signal);
 
   const plain: Material = { color: [1, 1, 1], doubleSided: false };
   // Lines and points are unlit, so in glTF's default white they would be lost on a white page.

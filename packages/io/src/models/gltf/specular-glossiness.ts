@@ -1,6 +1,7 @@
 // Khronos's conversion from specular-glossiness to metallic-roughness, which keeps the perceived brightness.
 
 import type { Material, Texture } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { linearToSrgb, srgbToLinear, type Vec3 } from '@zb/math';
 import { clamp } from '../attributes';
 import { copyOf, forEachOverlaid, whiteLike } from '../textures/texels';
@@ -21,20 +22,20 @@ export interface SpecularGlossiness {
   readonly specularMap?: Texture;
 }
 
-export function toMetallicRoughness(input: SpecularGlossiness): Material {
+export function* toMetallicRoughness(input: SpecularGlossiness): Steps<Material> {
   const { diffuse, specular, glossiness, diffuseMap, specularMap } = input;
-  if (specularMap || diffuseMap) return convertMaps(input, specularMap ?? WHITE_MAP);
+  if (specularMap || diffuseMap) return yield* convertMaps(input, specularMap ?? WHITE_MAP);
   const color = Float64Array.from(diffuse);
   const metallic = solve(color, Float64Array.from(specular));
   return { color: [color[0], color[1], color[2]], metallic, roughness: 1 - glossiness };
 }
 
-function convertMaps(
+function* convertMaps(
   { diffuse, specular, glossiness, diffuseMap }: SpecularGlossiness,
   specularMap: Texture,
-): Material {
-  const colorMap = diffuseMap ? copyOf(diffuseMap) : whiteLike(specularMap);
-  const metallicRoughnessMap = whiteLike(colorMap);
+): Steps<Material> {
+  const colorMap = yield* diffuseMap ? copyOf(diffuseMap) : whiteLike(specularMap);
+  const metallicRoughnessMap = yield* whiteLike(colorMap);
   const [colors, packed, speculars] = [colorMap, metallicRoughnessMap, specularMap].map(({ image }) => image.data);
   const toLinear = Float64Array.from({ length: 256 }, (_, byte) => srgbToLinear(byte / 255));
   const toSrgb = Uint8ClampedArray.from(
@@ -43,7 +44,7 @@ function convertMaps(
   );
 
   const [color, reflected] = [new Float64Array(3), new Float64Array(3)];
-  forEachOverlaid(colorMap, specularMap, (to, from) => {
+  yield* forEachOverlaid(colorMap, specularMap, (to, from) => {
     for (let i = 0; i < 3; i++) {
       color[i] = diffuse[i] * toLinear[colors[to + i]];
       reflected[i] = specular[i] * toLinear[speculars[from + i]];

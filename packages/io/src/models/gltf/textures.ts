@@ -1,5 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Texture, WrapMode } from '@zb/geometry';
+import { mapInSteps, type Steps } from '@zb/geometry/internal';
 import { quote, quotePath } from '../../quote';
 import type { ImageLink } from '../textures/loader';
 import { decodeDataUri, isDataUri, pathsOfUri, type Buffers } from './buffers';
@@ -23,8 +24,8 @@ export interface TexturePlan extends Omit<Texture, 'image'> {
   readonly link: ImageLink;
 }
 
-export function imageLinks(file: GltfFile, buffers: Buffers): ImageLink[] {
-  return file.list('images').map((image, index) => {
+export function imageLinks(file: GltfFile, buffers: Buffers): Steps<ImageLink[]> {
+  return mapInSteps(file.list('images'), (image, index) => {
     const { uri, bufferView } = image;
     if (typeof uri === 'string' && !isDataUri(uri)) return { name: quotePath(uri), from: pathsOfUri(uri) };
     const place = `images[${index}]`;

@@ -126,7 +126,7 @@ export class SceneBuilder {
       name,
       parts: parts.map((part) => ({ mesh: part.mesh, transform: part.transform, material: materialOf.get(part) })),
     }));
-    const loose = sceneOfObjects(source, objects, options);
+    const loose = await runSteps(sceneOfObjects(source, objects, options), source.signal);
     const instances = loose.instances.map((instance, i) => {
       const { node, deformer, skin } = parts[i];
       return { ...instance, binding: { node, offset: instance.transform, deformer, skin } };
@@ -165,7 +165,7 @@ function* materialsOf(
     const variants = built.get(surface) ?? new Map<string, Material>();
     const key = String(Object.values(surface.maps ?? {}).map((use) => uvSets?.get(use?.uvName ?? '') ?? 0));
     if (!variants.has(key)) {
-      built.set(surface, variants.set(key, buildMaterial(surface, uvSets, images, derived)));
+      built.set(surface, variants.set(key, yield* buildMaterial(surface, uvSets, images, derived)));
       yield;
     }
     materials.set(part, variants.get(key) as Material);

@@ -72,11 +72,11 @@ export function* deformerOf(
       const from = shape.points ? places.get(point) : point;
       if (from !== undefined) for (let k = 0; k < 3; k++) positions[3 * vertex + k] = shape.offsets[3 * from + k];
     });
-    targets.push({ positions: zeroNonFinite(positions, 3) });
+    targets.push({ positions: yield* zeroNonFinite(positions, 3) });
     yield;
   }
   return {
-    positions: zeroNonFinite(new Float32Array(mesh.positions), 3),
+    positions: yield* zeroNonFinite(new Float32Array(mesh.positions), 3),
     normals: mesh.normals as Float32Array | undefined,
     targets,
     influences: weights?.influencesOf(points),

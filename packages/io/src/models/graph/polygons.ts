@@ -2,7 +2,7 @@
 // attributes, and one material.
 
 import type { MeshArrays } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { inPieces, runStepsSync, type Steps } from '@zb/geometry/internal';
 import { srgbToLinear } from '@zb/math';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
 import { clamp, zeroNonFinite } from '../attributes';
@@ -214,7 +214,7 @@ function gatherColumn({ values, width, starts }: Column, corners: Uint32Array, m
     const from = starts[corners[vertex]];
     for (let k = 0; k < width; k++) out[width * vertex + k] = from < 0 ? missing : values[from + k];
   }
-  return zeroNonFinite(out, width);
+  return runStepsSync(zeroNonFinite(out, width));
 }
 
 function flipV(uvs: Float32Array): Float32Array {

@@ -1,6 +1,7 @@
 // Materials whose maps each hold one thing, as FBX, COLLADA and USD have them, packed into glTF's.
 
 import type { Material, Texture } from '@zb/geometry';
+import { eachInSteps, inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { srgbToLinear, type Vec3 } from '@zb/math';
 import { quotePath } from '../../quote';
 import { clamp } from '../attributes';
@@ -74,26 +75,28 @@ export class ImageLinks {
   }
 }
 
-export function loadImages(surfaces: readonly Surface[], textures: TextureLoader): Promise<LoadedImages> {
+export async function loadImages(surfaces: readonly Surface[], textures: TextureLoader): Promise<LoadedImages> {
   const linksOf = (maps: Surface['maps'] = {}): ImageLink[] => Object.values(maps).flatMap((use) => use?.link ?? []);
-  for (const { maps: { color, emissive, ...others } = {} } of surfaces) {
+  const wanted: ImageLink[] = [];
+  const named: ImageLink[] = [];
+  const listing = eachInSteps(surfaces, ({ maps = {} }) => {
+    const { color, emissive, ...others } = maps;
     for (const link of linksOf(others)) if (link !== color?.link && link !== emissive?.link) textures.markAsData(link);
-  }
-  // The opacity map's contents decide the alpha mode.
-  const wanted = surfaces.flatMap(({ maps = {} }) => linksOf(textures.wants(false) ? maps : { opacity: maps.opacity }));
-  return textures.load(
-    wanted,
-    surfaces.flatMap(({ maps }) => linksOf(maps)),
-  );
+    // The opacity map's contents decide the alpha mode.
+    wanted.push(...linksOf(textures.wants(false) ? maps : { opacity: maps.opacity }));
+    named.push(...linksOf(maps));
+  });
+  await runSteps(listing, textures.source.signal);
+  return textures.load(wanted, named);
 }
 
 /** `uvSets` numbers the mesh's texture coordinates by their names. */
-export function buildMaterial(
+export function* buildMaterial(
   { plain, maps = {} }: Surface,
   uvSets: ReadonlyMap<string, number> | undefined,
   images: LoadedImages,
   derived: DerivedTextures,
-): Material {
+): Steps<Material> {
   const textureOf = (use?: ImageUse): Texture | undefined => {
     const image = use && images.get(use.link);
     return (
@@ -106,21 +109,23 @@ export function buildMaterial(
       }
     );
   };
-  const scalarOf = (use: ImageUse | undefined, guess?: (map: ScalarMap) => string): ScalarMap | undefined => {
+  function* scalarOf(use: ImageUse | undefined, isOpacity = false): Steps<ScalarMap | undefined> {
     const texture = textureOf(use);
     if (!use || !texture) return undefined;
-    const map = {
-      texture,
-      channel: use.channel ?? derived.get(['guess', texture, !guess], () => guess?.({ texture })),
-    };
+    let { channel } = use;
+    if (channel === undefined && isOpacity)
+      channel = (yield* derived.get(['guess', texture], () => opacityChannel({ texture }))) === ALPHA ? 'm' : 'l';
+    const map = { texture, channel };
     const [[scale] = WHITE, bias = 0] = [use.scale, use.bias];
     return scale === 1 && bias === 0
       ? map
-      : derived.get(['remapped', map, scale, bias], () => remapped(map, scale, bias));
-  };
+      : yield* derived.get(['remapped', map, scale, bias], () => remapped(map, scale, bias));
+  }
   const [color, emissive, normal] = [maps.color, maps.emissive, maps.normal].map(textureOf);
-  const [roughness, metallic, occlusion] = [maps.roughness, maps.metallic, maps.occlusion].map((use) => scalarOf(use));
-  const opacity = scalarOf(maps.opacity, (map) => (opacityChannel(map) === ALPHA ? 'm' : 'l'));
+  const roughness = yield* scalarOf(maps.roughness);
+  const metallic = yield* scalarOf(maps.metallic);
+  const occlusion = yield* scalarOf(maps.occlusion);
+  const opacity = yield* scalarOf(maps.opacity, true);
   return {
     ...plain,
     // Beside a map, exporters leave a colour black and a glow white, which would spoil a model that has lost its images.
@@ -128,51 +133,53 @@ export function buildMaterial(
     ...(maps.emissive && { emissive: undefined }),
     ...(color && { color: linearColor(maps.color?.scale ?? WHITE, false), colorMap: color }),
     ...(emissive && { emissive: linearColor(maps.emissive?.scale ?? WHITE, false), emissiveMap: emissive }),
-    ...(normal && { normalMap: derived.get(['normals', normal], () => bumpToNormalMap({ texture: normal })) }),
+    ...(normal && { normalMap: yield* derived.get(['normals', normal], () => bumpToNormalMap({ texture: normal })) }),
     ...(occlusion && {
       occlusionMap:
         occlusion.channel === 'r'
           ? occlusion.texture
-          : derived.get(['red', occlusion], () => remapped(occlusion, 1, 0)).texture,
+          : (yield* derived.get(['red', occlusion], () => remapped(occlusion, 1, 0))).texture,
     }),
     ...(roughness && { roughness: 1 }),
     ...(metallic && { metallic: 1 }),
-    ...((roughness || metallic) && { metallicRoughnessMap: packed(roughness, metallic, derived) }),
+    ...((roughness || metallic) && { metallicRoughnessMap: yield* packed(roughness, metallic, derived) }),
     ...(opacity
-      ? seeThrough(plain, color, opacity, derived)
+      ? yield* seeThrough(plain, color, opacity, derived)
       : !plain.alphaMode && { alphaMode: (plain.alpha ?? 1) < 1 ? 'blend' : 'opaque' }),
   };
 }
 
-function seeThrough(
+function* seeThrough(
   plain: Material,
   color: Texture | undefined,
   opacity: ScalarMap,
   derived: DerivedTextures,
-): Material {
+): Steps<Material> {
   const channel = channelOf(opacity);
-  const mode = derived.get(['mode', opacity], () => alphaModeOf(opacity.texture.image, channel));
+  const mode = yield* derived.get(['mode', opacity], () => alphaModeOf(opacity.texture.image, channel));
   if (mode === 'opaque' && !plain.alphaMode) return { alpha: 1 };
   const colorMap =
     channel === ALPHA && alike(color, opacity.texture)
       ? color
-      : derived.get(['opacity', color, opacity], () => withOpacity(color, opacity.texture, channel));
+      : yield* derived.get(['opacity', color, opacity], () => withOpacity(color, opacity.texture, channel));
   return { alpha: 1, alphaMode: plain.alphaMode ?? mode, colorMap };
 }
 
-function packed(
+function* packed(
   roughness: ScalarMap | undefined,
   metallic: ScalarMap | undefined,
   derived: DerivedTextures,
-): Texture | undefined {
+): Steps<Texture | undefined> {
   if (roughness?.channel === 'g' && metallic?.channel === 'b' && alike(metallic.texture, roughness.texture))
     return roughness.texture;
-  return derived.get(['packed', roughness, metallic], () => packMetallicRoughness(roughness, metallic));
+  return yield* derived.get(['packed', roughness, metallic], () => packMetallicRoughness(roughness, metallic));
 }
 
-function remapped(map: ScalarMap, scale: number, bias: number): ScalarMap {
-  const [channel, { data }, texture] = [channelOf(map), map.texture.image, whiteLike(map.texture)];
-  for (let at = 0; at < data.length; at += 4) texture.image.data[at] = scale * channel(data, at) + 255 * bias;
+function* remapped(map: ScalarMap, scale: number, bias: number): Steps<ScalarMap> {
+  const [channel, { data }, texture] = [channelOf(map), map.texture.image, yield* whiteLike(map.texture)];
+  yield* inPieces(data.length / 4, (start, end) => {
+    for (let at = 4 * start; at < 4 * end; at += 4) texture.image.data[at] = scale * channel(data, at) + 255 * bias;
+  });
   return { texture, channel: 'r' };
 }
 

@@ -1,4 +1,5 @@
 import type { Material, Texture } from '@zb/geometry';
+import type { Steps } from '@zb/geometry/internal';
 import { srgbToLinear, type Vec3 } from '@zb/math';
 import { clamp } from '../attributes';
 import type { Name } from '../text-scanner';
@@ -64,32 +65,37 @@ export class MtlMaterial {
     return keywords.flatMap((keyword) => this.maps.get(keyword) ?? []).map(this.linkOf);
   }
 
-  build(images: LoadedImages, textures: TextureLoader, derived: DerivedTextures): BuiltMaterial {
+  *build(images: LoadedImages, textures: TextureLoader, derived: DerivedTextures): Steps<BuiltMaterial> {
     const mapOf = (keyword: string): ScalarMap | undefined => {
       const map = this.maps.get(keyword);
       const image = map && images.get(this.linkOf(map));
       return image && { texture: { image, ...placementOf(map) }, channel: map.options.get('imfchan')?.[0] };
     };
     const diffuse = mapOf('map_kd')?.texture;
-    const hasOwnAlpha = diffuse && derived.get(['alpha', { image: diffuse.image }], () => usesAlpha(diffuse.image));
+    const hasOwnAlpha =
+      diffuse && (yield* derived.get(['alpha', { image: diffuse.image }], () => usesAlpha(diffuse.image)));
     const opacity = mapOf('map_d') ?? (hasOwnAlpha ? { texture: diffuse, channel: 'm' } : undefined);
     const texels = opacity && { image: opacity.texture.image, channel: opacity.channel };
-    const channel = opacity && derived.get(['channel', texels], () => opacityChannel(opacity));
-    const mapMode = channel && derived.get(['mode', texels], () => alphaModeOf(opacity.texture.image, channel));
+    const channel = opacity && (yield* derived.get(['channel', texels], () => opacityChannel(opacity)));
+    const mapMode =
+      channel && (yield* derived.get(['mode', texels], () => alphaModeOf(opacity.texture.image, channel)));
     const alphaMode = this.alpha < 1 ? 'blend' : (mapMode ?? 'opaque');
     const visibility = { alpha: this.alpha, alphaMode } as const;
     if (!textures.wants(alphaMode !== 'opaque')) {
-      return { material: { ...visibility, ...this.surface(() => undefined, derived) }, hasColorImage: false };
+      return { material: { ...visibility, ...(yield* this.surface(() => undefined, derived)) }, hasColorImage: false };
     }
 
     const colorMap =
       !channel || mapMode === 'opaque' || (channel === ALPHA && sameTexture(diffuse, opacity.texture))
         ? diffuse
-        : derived.get(['opacity', diffuse, opacity], () => withOpacity(diffuse, opacity.texture, channel));
-    return { material: { ...visibility, ...this.surface(mapOf, derived), colorMap }, hasColorImage: !!diffuse };
+        : yield* derived.get(['opacity', diffuse, opacity], () => withOpacity(diffuse, opacity.texture, channel));
+    return {
+      material: { ...visibility, ...(yield* this.surface(mapOf, derived)), colorMap },
+      hasColorImage: !!diffuse,
+    };
   }
 
-  private surface(mapOf: (keyword: string) => ScalarMap | undefined, derived: DerivedTextures): Material {
+  private *surface(mapOf: (keyword: string) => ScalarMap | undefined, derived: DerivedTextures): Steps<Material> {
     const [roughness, metallic, bump] = ['map_pr', 'map_pm', this.normalKeyword].map(mapOf);
     const emissiveMap = mapOf('map_ke')?.texture;
     const normals = this.maps.get(this.normalKeyword);
@@ -102,10 +108,10 @@ export class MtlMaterial {
       emissiveMap,
       roughness: roughness ? 1 : this.roughness(),
       metallic: metallic ? 1 : clamp(this.values.get('pm')?.[0] ?? 0),
-      metallicRoughnessMap: derived.get(['packed', roughness, metallic], () =>
+      metallicRoughnessMap: yield* derived.get(['packed', roughness, metallic], () =>
         packMetallicRoughness(roughness, metallic),
       ),
-      normalMap: bump && derived.get(['normals', bump], () => bumpToNormalMap(bump)),
+      normalMap: bump && (yield* derived.get(['normals', bump], () => bumpToNormalMap(bump))),
       normalScale: bump && normals && numbersOf(normals, 'bm', [1])[0],
     };
   }

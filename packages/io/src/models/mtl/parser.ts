@@ -36,7 +36,7 @@ export interface MaterialStatements {
 /** A bad statement costs a warning, since the model can be drawn without it. */
 export function* parseMtl(source: Source): Steps<MaterialStatements[]> {
   refuseImpostor(source);
-  const text = new TextScanner(source);
+  const text = yield* TextScanner.open(source);
   const materials: MaterialStatements[] = [];
   let isLinear = false;
   text.onComment = () => (isLinear ||= materials.length === 0 && /^#\s*Blender\b.*\bMTL File/i.test(text.rest()));

@@ -1,11 +1,11 @@
-import { checkSignal, runSteps } from '@zb/geometry/internal';
+import { eachInSteps, runSteps, type Steps } from '@zb/geometry/internal';
 import { printable, quote, quotePath } from '../../quote';
 import { pathsFor, type SideFiles } from '../side-files';
 import { isLocalFault, Source } from '../source';
 import type { Name } from '../text-scanner';
-import type { ImageLink, TextureLoader } from '../textures/loader';
+import type { ImageLink, LoadedImages, TextureLoader } from '../textures/loader';
 import { MtlMaterial, type BuiltMaterial } from './material';
-import { parseMtl, withoutComment, type MapStatement } from './parser';
+import { parseMtl, withoutComment, type MapStatement, type MaterialStatements } from './parser';
 
 /** `used` has the names that an OBJ chooses, by their keys. The key `undefined` is for faces before any `usemtl`. */
 export async function readMaterials(
@@ -17,29 +17,28 @@ export async function readMaterials(
 ): Promise<Map<string | undefined, BuiltMaterial>> {
   const libraries = new Libraries(source, files);
   await libraries.readAll(statements);
-  const { defined } = libraries;
+  const chosen = await runSteps(libraries.choose(used), source.signal);
+  const wanted: ImageLink[] = [];
+  const cutting: ImageLink[] = [];
+  const listing = eachInSteps(chosen.values(), (material) => {
+    wanted.push(...material.wantedImages(textures));
+    const color = material.colorImage();
+    if (color) cutting.push(color);
+  });
+  await runSteps(listing, source.signal);
+  const images = await textures.load(wanted, await runSteps(libraries.namedImages(), source.signal), cutting);
+  return runSteps(buildAll(chosen, images, textures), source.signal);
+}
 
-  const chosen = new Map<string | undefined, MtlMaterial>();
-  const anyCase = new Map([...defined.values()].map((material) => [folded(material.name), material]));
-  for (const [key, name = ''] of used) {
-    // A file that names a library of one material, and never chooses it, means it for every face.
-    const implied = used.size === 1 && defined.size === 1 ? [...defined.values()][0] : undefined;
-    const material = key === undefined ? implied : (defined.get(key) ?? anyCase.get(folded({ key, text: name })));
-    if (material) chosen.set(key, material);
-    else if (name && name !== '(null)' && libraries.allWereRead) {
-      source.warn(() => 'usemtl', `materials that no library has, such as ${quote(name)}, are drawn plain`, 'usemtl');
-    }
-  }
-
-  const images = await textures.load(
-    [...chosen.values()].flatMap((material) => material.wantedImages(textures)),
-    new Set([...defined.values()].flatMap((material) => material.namedImages())),
-    [...chosen.values()].flatMap((material) => material.colorImage() ?? []),
-  );
+function* buildAll(
+  chosen: ReadonlyMap<string | undefined, MtlMaterial>,
+  images: LoadedImages,
+  textures: TextureLoader,
+): Steps<Map<string | undefined, BuiltMaterial>> {
   const built = new Map<string | undefined, BuiltMaterial>();
   for (const [key, material] of chosen) {
-    await checkSignal(source.signal);
-    built.set(key, material.build(images, textures, textures.derived));
+    built.set(key, yield* material.build(images, textures, textures.derived));
+    yield;
   }
   return built;
 }
@@ -50,9 +49,9 @@ function folded({ text, key }: Name): string {
 }
 
 class Libraries {
-  readonly defined = new Map<string, MtlMaterial>();
+  private readonly defined = new Map<string, MtlMaterial>();
   /** Whether the model names libraries, and none of them failed. */
-  allWereRead = false;
+  private allWereRead = false;
   private readonly links = new Map<string, ImageLink>();
 
   constructor(
@@ -75,22 +74,50 @@ class Libraries {
     }
   }
 
+  *choose(used: ReadonlyMap<string | undefined, string | undefined>): Steps<Map<string | undefined, MtlMaterial>> {
+    const { source, defined } = this;
+    const chosen = new Map<string | undefined, MtlMaterial>();
+    const anyCase = new Map<string, MtlMaterial>();
+    yield* eachInSteps(defined.values(), (material) => anyCase.set(folded(material.name), material));
+    // A file that names a library of one material, and never chooses it, means it for every face.
+    const implied = used.size === 1 && defined.size === 1 ? [...defined.values()][0] : undefined;
+    yield* eachInSteps(used, ([key, name = '']) => {
+      const material = key === undefined ? implied : (defined.get(key) ?? anyCase.get(folded({ key, text: name })));
+      if (material) chosen.set(key, material);
+      else if (name && name !== '(null)' && this.allWereRead) {
+        source.warn(() => 'usemtl', `materials that no library has, such as ${quote(name)}, are drawn plain`, 'usemtl');
+      }
+    });
+    return chosen;
+  }
+
+  *namedImages(): Steps<Set<ImageLink>> {
+    const named = new Set<ImageLink>();
+    yield* eachInSteps(this.defined.values(), (material) => material.namedImages().forEach((link) => named.add(link)));
+    return named;
+  }
+
   /** Gives the reason if it fails. */
   private async read(paths: readonly string[]): Promise<string | undefined> {
     try {
       const { bytes, path } = await this.files.read(paths);
       const library = new Source(bytes, path);
-      const materials = await runSteps(parseMtl(library), this.source.signal);
-      // Within a library the last of a name wins, and among libraries the first.
-      for (const [key, statements] of new Map(materials.map((each) => [each.name.key, each]))) {
-        if (!this.defined.has(key)) this.defined.set(key, new MtlMaterial(statements, (map) => this.linkOf(map, path)));
-      }
+      await runSteps(this.define(library, path), this.source.signal);
       this.source.warnings.push(...library.warnings);
       return undefined;
     } catch (error) {
       if (isLocalFault(error)) return error.message.replace(/^.*, line 1: |\.$/g, '');
       throw error;
     }
+  }
+
+  /** Within a library the last of a name wins, and among libraries the first. */
+  private *define(library: Source, path: string): Steps {
+    const last = new Map<string, MaterialStatements>();
+    yield* eachInSteps(yield* parseMtl(library), (each) => last.set(each.name.key, each));
+    yield* eachInSteps(last, ([key, statements]) => {
+      if (!this.defined.has(key)) this.defined.set(key, new MtlMaterial(statements, (map) => this.linkOf(map, path)));
+    });
   }
 
   private linkOf({ path }: MapStatement, library: string): ImageLink {

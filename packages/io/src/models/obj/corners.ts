@@ -1,3 +1,4 @@
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { Byte } from '../byte';
 import type { IndexList } from '../lists';
 import { endsWord, type TextScanner } from '../text-scanner';
@@ -27,21 +28,20 @@ export class CornerReader {
    * Appends the vertex of each corner on this line, from 0, and tells how many there were. `normals` and `uvs` run
    * parallel to `vertices`, as far as the last corner that has one.
    */
-  read(vertices: IndexList, normals?: IndexList, uvs?: IndexList): number {
+  read(vertices: IndexList, normals?: IndexList, uvs?: IndexList, most = 2 ** 30): number {
     const { text } = this;
     const { bytes } = text;
     const end = bytes.length;
     const vertexCount = this.contents.positions.count;
     const normalCount = this.contents.normals.count - 1;
     const uvCount = this.contents.uvs.count - 1;
-    const before = vertices.length;
     let { at } = text;
     let byte = at < end ? bytes[at] : Byte.LineFeed;
-    for (;;) {
+    for (let count = 0; ; count++) {
       while (byte === Byte.Space) byte = ++at < end ? bytes[at] : Byte.LineFeed;
-      if (byte < Byte.Minus || byte > Byte.Nine) {
+      if (byte < Byte.Minus || byte > Byte.Nine || count === most) {
         text.at = at;
-        if (byte === Byte.LineFeed || !text.hasWord()) return vertices.length - before;
+        if (byte === Byte.LineFeed || count === most || !text.hasWord()) return count;
         at = text.at;
         byte = bytes[at];
       }
@@ -82,15 +82,22 @@ export class CornerReader {
     }
   }
 
+  /** Likewise, for as many as make a step. */
+  readSome(vertices: IndexList): number {
+    return this.read(vertices, undefined, undefined, 2 ** 16);
+  }
+
   /** Checks the indices that came before what they name. */
-  finish(): void {
+  *finish(): Steps {
     this.vertices.finish(this.contents.positions.count);
     // Some exporters write the indices of normals even when told to leave the normals out.
     if (this.contents.normals.count === 1) this.contents.cornerNormals.length = 0;
     else this.normals.finish(this.contents.normals.count - 1);
     const { count } = this.contents.uvs;
     const uvs = this.contents.cornerUvs.view();
-    for (let i = 0; i < uvs.length; i++) if (uvs[i] >= count) uvs[i] = 0;
+    yield* inPieces(uvs.length, (start, end) => {
+      for (let i = start; i < end; i++) if (uvs[i] >= count) uvs[i] = 0;
+    });
   }
 
   private malformed(at: number): never {

@@ -32,6 +32,8 @@ export class ObjParser {
   private firstUnknown?: number;
   /** Whether the last run goes under `name` and `material`. */
   private runIsOpen = false;
+  /** Goes on with a line of lines or points that is too long for one step. */
+  private unfinished?: () => void;
 
   constructor(private readonly text: TextScanner) {
     this.corners = new CornerReader(text, this.contents);
@@ -41,15 +43,15 @@ export class ObjParser {
 
   *parse(): Steps<ObjContents> {
     const { text, contents } = this;
-    while (text.seekWord()) {
-      this.readStatements(text.at + STEP_BYTES);
+    while (!text.atEnd) {
+      this.readStatements(Math.min(text.at + STEP_BYTES, text.bytes.length));
       const { corners, sizes, lines, points, runs } = contents;
       text.limit('triangles', corners.length - 2 * sizes.length + lines.length / 2 + points.length);
       text.limit('instances', runs.length);
       yield;
     }
-    this.corners.finish();
-    this.polypaint.paint(contents.colors, contents.positions.count);
+    yield* this.corners.finish();
+    yield* this.polypaint.paint(contents.colors, contents.positions.count);
     // Exporters add statements of their own; but with no vertex at all, this is some other kind of text.
     if (this.firstUnknown !== undefined && contents.positions.count === 0) {
       text.expected('an OBJ statement', this.firstUnknown);
@@ -59,7 +61,8 @@ export class ObjParser {
 
   private readStatements(end: number): void {
     const { text } = this;
-    while (text.at < end && text.seekWord()) {
+    this.unfinished?.();
+    while (!this.unfinished && text.seekWord(end)) {
       const initial = text.peek() | Bit.LowerCase;
       if (initial === Byte.LowerF && text.acceptLetter()) this.readFace();
       else if (initial === Byte.LowerV && text.acceptLetter()) this.readVertex();
@@ -127,20 +130,25 @@ export class ObjParser {
     if (size < 3 || last < shortest) text.truncated('the last face is incomplete');
   }
 
-  private readPolyline(): void {
+  /** `last` is the vertex that an unfinished line has come to. */
+  private readPolyline(last?: number): void {
     const vertices = this.polyline;
     vertices.length = 0;
-    if (this.corners.read(vertices) < 2) this.text.expected('a vertex index');
+    if (last !== undefined) vertices.push(last);
+    this.corners.readSome(vertices);
+    if (vertices.length < 2) this.text.expected('a vertex index');
     this.openRun();
     for (let i = 1; i < vertices.length; i++) {
       this.contents.lines.push(vertices.get(i - 1));
       this.contents.lines.push(vertices.get(i));
     }
+    this.unfinished = this.text.hasWord() ? () => this.readPolyline(vertices.get(vertices.length - 1)) : undefined;
   }
 
   private readPoints(): void {
     this.openRun();
-    if (this.corners.read(this.contents.points) === 0) this.text.expected('a vertex index');
+    if (this.corners.readSome(this.contents.points) === 0) this.text.expected('a vertex index');
+    this.unfinished = this.text.hasWord() ? () => this.readPoints() : undefined;
   }
 
   private readRareStatement(): void {

@@ -1,3 +1,4 @@
+import { eachInSteps, type Steps } from '@zb/geometry/internal';
 import { IndexList, type TripleList } from '../lists';
 import type { TextScanner } from '../text-scanner';
 
@@ -17,14 +18,14 @@ export class Polypaint {
   }
 
   /** Colours on the vertices' own lines win. */
-  paint(colors: TripleList, vertexCount: number): void {
+  *paint(colors: TripleList, vertexCount: number): Steps {
     if (colors.count > 0) return;
-    this.blocks.forEach(({ start, vertices }, i) => {
+    for (const [i, { start, vertices }] of this.blocks.entries()) {
       const values = this.values.view(start, this.blocks[i + 1]?.start);
       colors.padTo(vertices - values.length);
-      for (const rgb of values.subarray(0, vertexCount - colors.count)) {
-        colors.push((rgb >> 16) / 255, ((rgb >> 8) & 255) / 255, (rgb & 255) / 255);
-      }
-    });
+      yield* eachInSteps(values.subarray(0, vertexCount - colors.count), (rgb) =>
+        colors.push((rgb >> 16) / 255, ((rgb >> 8) & 255) / 255, (rgb & 255) / 255),
+      );
+    }
   }
 }

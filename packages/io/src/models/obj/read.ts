@@ -1,6 +1,6 @@
 import type { Part, Scene } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
-import { assembleMesh, gatherInSteps } from '../assemble';
+import { eachInSteps, mapInSteps, runSteps, someInSteps, type Steps } from '@zb/geometry/internal';
+import { assembleMesh, gather } from '../assemble';
 import { finiteNormals, flippedUvs } from '../attributes';
 import { guessWhite, linearColors } from '../colors';
 import { refuseImpostor } from '../impostors';
@@ -15,32 +15,36 @@ import { ObjParser } from './parser';
 
 export async function readObj(source: Source, textures: TextureLoader, files: SideFiles): Promise<Scene> {
   refuseImpostor(source);
-  const parser = new ObjParser(new TextScanner(source, { continuesLines: true }));
-  const contents = await runSteps(parser.parse(), source.signal);
+  const text = await runSteps(TextScanner.open(source, { continuesLines: true }), source.signal);
+  const contents = await runSteps(new ObjParser(text).parse(), source.signal);
   const { positions, colors, corners, cornerNormals, cornerUvs, runs, libraries } = contents;
   if (cornerNormals.length > 0) cornerNormals.padTo(corners.length);
   if (cornerUvs.length > 0) cornerUvs.padTo(corners.length);
   if (colors.count > 0) colors.padTo(positions.count);
   const onlyVertices = runs.length === 0 && positions.count > 0 && !contents.freeForm;
   const parts = await runSteps((onlyVertices ? pointCloud : partsOf)(source, contents), source.signal);
-  const used = new Map(runs.map(({ material }) => [material?.key, material?.text]));
+  const used = new Map<string | undefined, string | undefined>();
+  await runSteps(
+    eachInSteps(runs, ({ material }) => used.set(material?.key, material?.text)),
+    source.signal,
+  );
   if (libraries.size === 0 && ![...used.keys()].some(Boolean)) return sceneOfParts(source, parts);
 
   const { readMaterials } = await import('../mtl/read');
   const materials = await readMaterials(source, libraries, used, textures, files);
-  const dressed = parts.map(({ name, mesh }, i) => {
+  const dressed = mapInSteps(parts, ({ name, mesh }, i) => {
     const { material, hasColorImage } = materials.get(runs[i]?.material?.key) ?? {};
     // Scans that hold both have the same colours in each, so the two are not multiplied.
     return { name, mesh: hasColorImage && mesh.uvs ? { ...mesh, colors: undefined } : mesh, material };
   });
-  return sceneOfParts(source, dressed);
+  return sceneOfParts(source, await runSteps(dressed, source.signal));
 }
 
 function* pointCloud(source: Source, { positions, normals, colors }: ObjContents): Steps<Part[]> {
   const mesh = yield* assembleMesh(source, {
     positions: positions.view(),
     // Scanners write a normal for each point, in the same order.
-    normals: normals.count === positions.count + 1 ? finiteNormals(normals.view().subarray(3)) : undefined,
+    normals: normals.count === positions.count + 1 ? yield* finiteNormals(normals.view().subarray(3)) : undefined,
     colors: yield* linearColors(colors.view()),
     corners: new Uint32Array(),
     sizes: new Uint32Array(),
@@ -51,16 +55,16 @@ function* pointCloud(source: Source, { positions, normals, colors }: ObjContents
 /** A part for each run, holding only the vertices that it uses. */
 function* partsOf(source: Source, contents: ObjContents): Steps<Part[]> {
   const positions = contents.positions.view();
-  const normals = finiteNormals(contents.normals.view());
+  const normals = yield* finiteNormals(contents.normals.view());
   const colors = contents.colors.view();
   const uvs = contents.uvs.view();
-  const white = guessWhite(colors);
+  const white = yield* guessWhite(colors);
   const table = new VertexTable(contents.positions.count);
 
   const parts: Part[] = [];
   for (const [i, { name, start }] of contents.runs.entries()) {
     const end = contents.runs[i + 1]?.start ?? contents.mark();
-    table.clear();
+    yield* table.clear();
     const corners = yield* table.renumber(
       contents.corners.view(start.corners, end.corners),
       contents.cornerNormals.length > 0 ? contents.cornerNormals.view(start.corners, end.corners) : undefined,
@@ -74,16 +78,16 @@ function* partsOf(source: Source, contents: ObjContents): Steps<Part[]> {
     const usedPositions = table.positions.view();
     const usedNormals = table.normals.view();
     const length = 3 * usedPositions.length;
-    const hasNormals = normals.length > 3 && usedNormals.some(Boolean);
+    const hasNormals = normals.length > 3 && (yield* someInSteps(usedNormals, Boolean));
     const usedUvs = table.uvs.view();
     const mesh = yield* assembleMesh(source, {
-      positions: yield* gatherInSteps(positions, usedPositions, new Float64Array(length)),
-      normals: hasNormals ? yield* gatherInSteps(normals, usedNormals, new Float32Array(length)) : undefined,
+      positions: yield* gather(positions, usedPositions, new Float64Array(length)),
+      normals: hasNormals ? yield* gather(normals, usedNormals, new Float32Array(length)) : undefined,
       colors:
         colors.length > 0
-          ? yield* linearColors(yield* gatherInSteps(colors, usedPositions, new Float64Array(length)), white)
+          ? yield* linearColors(yield* gather(colors, usedPositions, new Float64Array(length)), white)
           : undefined,
-      uvs: uvs.length > 3 && usedUvs.some(Boolean) ? flippedUvs(uvs, usedUvs) : undefined,
+      uvs: uvs.length > 3 && (yield* someInSteps(usedUvs, Boolean)) ? yield* flippedUvs(uvs, usedUvs) : undefined,
       corners,
       sizes: contents.sizes.view(start.sizes, end.sizes),
       lines,

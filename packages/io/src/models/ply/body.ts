@@ -1,4 +1,3 @@
-import { inPieces, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import type { Source } from '../source';
 import type { TextScanner } from '../text-scanner';
@@ -7,8 +6,8 @@ import { Kind, type ValueType } from './value-types';
 
 /** The values after the header, in either encoding. */
 export interface Body {
-  /** Calls `readRecord` once for each of an element's records. */
-  forEachRecord(element: Element, readRecord: () => void): Steps;
+  startRecord(element: Element, record: number): void;
+  endRecord(element: Element): void;
   value(type: ValueType): number;
   /** Checks that nothing is left. */
   finish(): void;
@@ -24,15 +23,12 @@ function shortfall({ name, count }: Element, found: number): string {
 export class TextBody implements Body {
   constructor(private readonly text: TextScanner) {}
 
-  *forEachRecord(element: Element, readRecord: () => void): Steps {
-    const { text } = this;
-    yield* inPieces(element.count, (start, end) => {
-      for (let i = start; i < end; i++) {
-        if (!text.seekWord()) text.truncated(shortfall(element, i));
-        readRecord();
-        if (text.hasWord()) text.fail(`there are more values than the header gives element ${quote(element.name)}`);
-      }
-    });
+  startRecord(element: Element, record: number): void {
+    if (!this.text.seekWord()) this.text.truncated(shortfall(element, record));
+  }
+
+  endRecord({ name }: Element): void {
+    if (this.text.hasWord()) this.text.fail(`there are more values than the header gives element ${quote(name)}`);
   }
 
   value(): number {
@@ -69,14 +65,12 @@ export class BinaryBody implements Body {
     this.recordStart = at;
   }
 
-  *forEachRecord(element: Element, readRecord: () => void): Steps {
+  startRecord(element: Element, record: number): void {
     this.element = element;
-    yield* inPieces(element.count, (start, end) => {
-      for (this.record = start; this.record < end; this.record++) {
-        this.recordStart = this.at;
-        readRecord();
-      }
-    });
+    this.record = record;
+  }
+
+  endRecord(): void {
     this.element = undefined;
     this.recordStart = this.at;
   }

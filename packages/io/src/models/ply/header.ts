@@ -29,7 +29,7 @@ export interface Header {
 }
 
 export function isPly(source: Source): boolean {
-  const text = new TextScanner(source);
+  const text = TextScanner.ofStart(source);
   return text.seekWord() && text.accept('ply') && !text.hasWord();
 }
 

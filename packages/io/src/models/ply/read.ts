@@ -1,5 +1,5 @@
 import type { MeshArrays, Scene } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { inPieces, runSteps, type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
 import { finiteNormals, flippedUvs } from '../attributes';
@@ -27,10 +27,12 @@ const UV_NAMES = [
 const SH_0 = 0.28209479177387814;
 /** −1, and the same bits unsigned. */
 const STRIP_ENDS = [-1, 0xffffffff];
+/** So many values take some milliseconds. */
+const STEP_VALUES = 2 ** 17;
 
 export async function readPly(source: Source, textures: TextureLoader): Promise<Scene> {
   refuseImpostor(source);
-  const text = new TextScanner(source);
+  const text = await runSteps(TextScanner.open(source), source.signal);
   const { encoding, elements, textureFiles } = readHeader(text);
   const body =
     encoding === 'ascii' ? new TextBody(text) : new BinaryBody(source, text.at, encoding === 'binary_little_endian');
@@ -97,11 +99,11 @@ class PlyReader {
     if (this.cornerUvs.count > 0) this.cornerUvs.padTo(this.corners.length);
     return yield* assembleMesh(this.source, {
       positions: this.positions.view(),
-      normals: this.normals.count > 0 ? finiteNormals(this.normals.view()) : undefined,
+      normals: this.normals.count > 0 ? yield* finiteNormals(this.normals.view()) : undefined,
       colors: yield* linearColors(vertexColors.values.view(), vertexColors.white),
       faceColors: yield* linearColors(faceColors.values.view(), faceColors.white),
-      uvs: this.uvs.count > 0 ? flippedUvs(this.uvs.view()) : undefined,
-      cornerUvs: this.cornerUvs.count > 0 ? flippedUvs(this.cornerUvs.view()) : undefined,
+      uvs: this.uvs.count > 0 ? yield* flippedUvs(this.uvs.view()) : undefined,
+      cornerUvs: this.cornerUvs.count > 0 ? yield* flippedUvs(this.cornerUvs.view()) : undefined,
       corners: this.corners.view(),
       sizes: this.sizes.view(),
       lines: this.lines.view(),
@@ -139,12 +141,14 @@ class PlyReader {
     const [image] = columnsOf(element, ['texnumber']) ?? [];
     const { imageNumbers } = this;
     if (image !== undefined) imageNumbers.padTo(this.triangleCount);
-    const strips = element.name === 'tristrips';
-    yield* this.forEachRecord(element, (row, indices, length) => {
-      if (strips) this.addStrips(indices, length);
-      else this.addPolygon(indices, length);
+    const finishFaces = (row: Float64Array): void => {
       while (color && colors.count < this.sizes.length) pushColumns(colors, row, color);
       while (image !== undefined && imageNumbers.length < this.triangleCount) imageNumbers.push(row[image]);
+    };
+    if (element.name === 'tristrips') return yield* this.readStrips(element, finishFaces);
+    yield* this.forEachRecord(element, (row, indices, length) => {
+      this.addPolygon(indices, length);
+      finishFaces(row);
     });
   }
 
@@ -158,13 +162,32 @@ class PlyReader {
     for (let i = 0; i < texcoords.length; i += 2) cornerUvs.push(texcoords[i], texcoords[i + 1], 0);
   }
 
-  private addStrips(indices: readonly number[], length: number): void {
-    for (let i = 0, first = 0; i < length; i++) {
-      if (STRIP_ENDS.includes(indices[i])) first = i + 1;
-      if (i - first < 2) continue;
-      // Every other triangle of a strip runs backwards.
-      const odd = (i - first) % 2;
-      this.addPolygon([indices[i - 2 + odd], indices[i - 1 - odd], indices[i]], 3);
+  /** One record often holds a whole model. */
+  private *readStrips(element: Element, finishFaces: (row: Float64Array) => void): Steps {
+    const { body } = this;
+    const { properties } = element;
+    const indexColumn = properties.findIndex(isIndexList);
+    const row = new Float64Array(properties.length);
+    this.texcoords.length = 0;
+    for (let record = 0; record < element.count; record++, yield) {
+      body.startRecord(element, record);
+      for (const [column, { type, lengthType }] of properties.entries()) {
+        row[column] = body.value(lengthType ?? type);
+        if (!lengthType) continue;
+        let [a, b, taken] = [0, 0, 0];
+        yield* inPieces(this.listLength(row[column]), (start, end) => {
+          for (let i = start; i < end; i++) {
+            const c = body.value(type);
+            taken = column !== indexColumn || STRIP_ENDS.includes(c) ? 0 : taken + 1;
+            // Every other triangle of a strip runs backwards.
+            if (taken > 2) this.addPolygon(taken % 2 ? [a, b, c] : [b, a, c], 3);
+            a = b;
+            b = c;
+          }
+        });
+      }
+      finishFaces(row);
+      body.endRecord(element);
     }
   }
 
@@ -186,7 +209,7 @@ class PlyReader {
   }
 
   /** `row` holds each scalar property, by its place in the header; `indices` starts with the list of vertices. */
-  private forEachRecord(element: Element, use: (row: Float64Array, indices: number[], length: number) => void): Steps {
+  private *forEachRecord(element: Element, use: (row: Float64Array, indices: number[], length: number) => void): Steps {
     const { body } = this;
     const { properties } = element;
     const indexColumn = properties.findIndex(isIndexList);
@@ -194,21 +217,31 @@ class PlyReader {
     this.texcoords.length = 0;
     const row = new Float64Array(properties.length);
     const indices: number[] = [];
-    return body.forEachRecord(element, () => {
-      for (let column = 0; column < properties.length; column++) {
-        const { type, lengthType } = properties[column];
-        const value = (row[column] = body.value(lengthType ?? type));
-        if (!lengthType) continue;
-        if (value >>> 0 !== value) this.fail(`a list cannot have ${value} entries`);
-        for (let i = 0; i < value; i++) {
-          const entry = body.value(type);
-          if (column === indexColumn) indices[i] = entry;
-          else if (column === uvColumn) this.texcoords[i] = entry;
+    let record = 0;
+    const readSome = (): void => {
+      for (let values = 0; record < element.count && values < STEP_VALUES; values += properties.length) {
+        body.startRecord(element, record++);
+        for (let column = 0; column < properties.length; column++) {
+          const { type, lengthType } = properties[column];
+          const value = (row[column] = body.value(lengthType ?? type));
+          if (!lengthType) continue;
+          values += this.listLength(value);
+          for (let i = 0; i < value; i++) {
+            const entry = body.value(type);
+            if (column === indexColumn) indices[i] = entry;
+            else if (column === uvColumn) this.texcoords[i] = entry;
+          }
+          if (column === uvColumn) this.texcoords.length = value;
         }
-        if (column === uvColumn) this.texcoords.length = value;
+        use(row, indices, indexColumn < 0 ? 0 : row[indexColumn]);
+        body.endRecord(element);
       }
-      use(row, indices, indexColumn < 0 ? 0 : row[indexColumn]);
-    });
+    };
+    for (; record < element.count; yield) readSome();
+  }
+
+  private listLength(value: number): number {
+    return value >>> 0 === value ? value : this.fail(`a list cannot have ${value} entries`);
   }
 
   private vertex(index: number): number {

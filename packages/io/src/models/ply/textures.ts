@@ -1,7 +1,7 @@
 import type { MeshArrays, Part } from '@zb/geometry';
-import { runSteps, type Steps } from '@zb/geometry/internal';
+import { inPieces, runSteps, someInSteps, type Steps } from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
-import { gatherGroups } from '../assemble';
+import { copyOfIndices, gatherGroups } from '../assemble';
 import { IndexList } from '../lists';
 import { pathsFor } from '../side-files';
 import type { Source } from '../source';
@@ -23,7 +23,13 @@ export async function texturedParts(
     name: quotePath(name),
     from: pathsFor(name.replace('<this>', () => source.stem)),
   }));
-  const isMixed = mesh.uvs && links.length > 1 && imageNumbers.some((number) => number !== imageNumbers[0]);
+  const isMixed =
+    mesh.uvs &&
+    links.length > 1 &&
+    (await runSteps(
+      someInSteps(imageNumbers, (number) => number !== imageNumbers[0]),
+      source.signal,
+    ));
   const pieces = isMixed
     ? await runSteps(piecesOf(mesh, imageNumbers, links.length), source.signal)
     : [{ mesh, image: links.length > 1 ? (imageNumbers[0] ?? 0) : 0 }];
@@ -45,31 +51,36 @@ function* piecesOf(
   imageCount: number,
 ): Steps<{ mesh: MeshArrays; image: number }[]> {
   const { positions, normals, colors, indices = [], lines, points } = mesh;
-  const numbers = imageNumbers.map((number) => Math.min(number, imageCount));
-  const changes = numbers.reduce((sum, number, i) => sum + Number(number !== numbers[i - 1]), 0);
+  const imageOf = (triangle: number): number => Math.min(imageNumbers[triangle], imageCount);
+  let [changes, stretch] = [0, 0];
+  yield* inPieces(imageNumbers.length, (start, end) => {
+    for (let triangle = start; triangle < end; triangle++) if (imageOf(triangle) !== imageOf(triangle - 1)) changes++;
+  });
   const groups = new Map<number, { image: number; corners: IndexList }>();
-  for (let triangle = 0, stretch = 0; triangle < numbers.length; triangle++) {
-    const image = numbers[triangle];
-    if (image !== numbers[triangle - 1]) stretch++;
-    const key = changes > MAX_STRETCHES ? image : stretch;
-    let group = groups.get(key);
-    if (!group) groups.set(key, (group = { image, corners: new IndexList() }));
-    for (let i = 3 * triangle; i < 3 * triangle + 3; i++) group.corners.push(indices[i]);
-  }
+  yield* inPieces(imageNumbers.length, (start, end) => {
+    for (let triangle = start; triangle < end; triangle++) {
+      const image = imageOf(triangle);
+      if (image !== imageOf(triangle - 1)) stretch++;
+      const key = changes > MAX_STRETCHES ? image : stretch;
+      let group = groups.get(key);
+      if (!group) groups.set(key, (group = { image, corners: new IndexList() }));
+      for (let i = 3 * triangle; i < 3 * triangle + 3; i++) group.corners.push(indices[i]);
+    }
+  });
 
   const table = new VertexTable(positions.length / 3);
   const pieces = [];
   for (const { image, corners } of groups.values()) {
-    table.clear();
-    const indices = (yield* table.renumber(corners.view())).slice();
-    const pick = (values: ArrayLike<number>, width: number): ArrayLike<number> =>
+    yield* table.clear();
+    const indices = yield* copyOfIndices(yield* table.renumber(corners.view()));
+    const pick = (values: ArrayLike<number>, width: number): Steps<ArrayLike<number>> =>
       gatherGroups(values as Float32Array | Float64Array, table.positions.view(), width);
     const attributes = {
-      normals: normals && pick(normals, 3),
-      colors: colors && pick(colors, 3),
-      uvs: mesh.uvs?.map((uvs) => pick(uvs, 2)),
+      normals: normals && (yield* pick(normals, 3)),
+      colors: colors && (yield* pick(colors, 3)),
+      uvs: mesh.uvs && [yield* pick(mesh.uvs[0], 2)],
     };
-    pieces.push({ image, mesh: { positions: pick(positions, 3), indices, ...attributes } });
+    pieces.push({ image, mesh: { positions: yield* pick(positions, 3), indices, ...attributes } });
     yield;
   }
   return lines || points ? [...pieces, { image: imageCount, mesh: { ...mesh, indices: [] } }] : pieces;

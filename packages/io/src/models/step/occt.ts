@@ -1,7 +1,8 @@
 // Open CASCADE, through occt-import-js. It is under the LGPL, so it is never built in: it is loaded from its own files.
-// It runs on a thread that lives for one model, so that a signal can end it and its memory goes with it.
 
 import { ZbError } from '@zb/geometry';
+import { copyInto, runSteps } from '@zb/geometry/internal';
+import { IS_NODE, onThread, ThreadFailure } from '../../threads/thread';
 import type { Source } from '../source';
 
 /** The addresses of the two files in the `dist` folder of occt-import-js. */
@@ -57,57 +58,37 @@ const WORK = `async (start, { bytes, wasm }, answer) => {
   }
 }`;
 
-interface Events {
-  answer(result: Tessellation): void;
-  fail(cause: unknown): void;
-}
+const IN_NODE = `(job, answer) => {
+  const script = process.getBuiltinModule('node:path').resolve(job.script);
+  return (${WORK})(process.getBuiltinModule('node:module').createRequire(script)(script), job, answer);
+}`;
+
+const IN_BROWSER = `async (job, answer) => {
+  importScripts(job.script);
+  return (${WORK})(occtimportjs, job, answer);
+}`;
 
 export async function tessellate(
   source: Source,
-  bytes: Uint8Array,
+  text: Uint8Array,
   files: OcctFiles | undefined,
 ): Promise<Tessellation> {
-  const { signal } = source;
-  let stop = (): void => {};
-  let onAbort = (): void => {};
+  const places = IS_NODE ? pathsOf(source, files) : addressesOf(source, files);
+  const bytes = await runSteps(copyInto(new Uint8Array(text.length), text), source.signal);
   try {
-    return await new Promise((answer, reject) => {
-      const fail = (cause: unknown): void =>
-        reject(
-          new ZbError('worker-failed', `${source.label}: the STEP reader could not start, or stopped.`, { cause }),
-        );
-      signal?.throwIfAborted();
-      signal?.addEventListener('abort', (onAbort = () => reject(signal.reason)));
-      const start = typeof globalThis.process?.getBuiltinModule === 'function' ? startInNode : startInBrowser;
-      stop = start(source, bytes.slice(), files, { answer, fail });
-    });
-  } finally {
-    signal?.removeEventListener('abort', onAbort);
-    stop();
+    return await onThread(IS_NODE ? IN_NODE : IN_BROWSER, { ...places, bytes }, [bytes.buffer], source.signal);
+  } catch (error) {
+    if (!(error instanceof ThreadFailure)) throw error;
+    const { cause } = error;
+    throw new ZbError('worker-failed', `${source.label}: the STEP reader could not start, or stopped.`, { cause });
   }
 }
 
-function startInNode(
-  source: Source,
-  bytes: Uint8Array,
-  files: OcctFiles | undefined,
-  { answer, fail }: Events,
-): () => void {
-  const { getBuiltinModule } = globalThis.process;
+function pathsOf(source: Source, files: OcctFiles | undefined): Partial<OcctFiles> {
+  const { fileURLToPath } = globalThis.process.getBuiltinModule('node:url');
   const pathOf = (file: string | URL): string =>
-    String(file).startsWith('file:') ? getBuiltinModule('node:url').fileURLToPath(file) : String(file);
-  const job = files ? { script: pathOf(files.script), wasm: pathOf(files.wasm) } : { script: installed(source) };
-  const code = `const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads');
-    const script = process.getBuiltinModule('node:path').resolve(workerData.script);
-    const start = process.getBuiltinModule('node:module').createRequire(script)(script);
-    (${WORK})(start, workerData, (result, moved) => parentPort.postMessage(result, moved));`;
-  const worker = new (getBuiltinModule('node:worker_threads').Worker)(code, {
-    eval: true,
-    execArgv: [],
-    workerData: { ...job, bytes },
-  });
-  worker.on('message', answer).on('error', fail).on('exit', fail);
-  return () => void worker.terminate();
+    String(file).startsWith('file:') ? fileURLToPath(file) : String(file);
+  return files ? { script: pathOf(files.script), wasm: pathOf(files.wasm) } : { script: installed(source) };
 }
 
 function installed(source: Source): string {
@@ -122,30 +103,12 @@ function installed(source: Source): string {
   }
 }
 
-function startInBrowser(
-  source: Source,
-  bytes: Uint8Array,
-  files: OcctFiles | undefined,
-  { answer, fail }: Events,
-): () => void {
+function addressesOf(source: Source, files: OcctFiles | undefined): OcctFiles {
   if (!files)
     source.fail(
       'unknown-format',
       'STEP',
       'reading it needs occt-import-js. Give the addresses of its files as the option occt',
     );
-  const code = `onmessage = ({ data }) => {
-    importScripts(data.script);
-    (${WORK})(occtimportjs, data, (result, moved) => postMessage(result, moved)).catch(reportError);
-  };`;
-  const address = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
-  const worker = new Worker(address);
-  worker.onmessage = ({ data }) => answer(data as Tessellation);
-  worker.onerror = (event) => (event.preventDefault(), fail(event.message));
-  const [script, wasm] = [files.script, files.wasm].map((file) => new URL(file, location.href).href);
-  worker.postMessage({ script, wasm, bytes });
-  return () => {
-    worker.terminate();
-    URL.revokeObjectURL(address);
-  };
+  return { script: new URL(files.script, location.href).href, wasm: new URL(files.wasm, location.href).href };
 }

@@ -18,7 +18,7 @@ const OVERLAP = 64;
 
 export async function readStep(source: Source, files: OcctFiles | undefined): Promise<Scene> {
   refuseImpostor(source);
-  const text = asUtf8(source.bytes);
+  const text = await runSteps(asUtf8(source.bytes), source.signal);
   const bytes = text[0] === 0xef ? text.subarray(3) : text;
   const stated = await runSteps(survey(source, bytes), source.signal);
   const { root, solids, remarks } = await tessellate(source, bytes, files);
@@ -47,7 +47,8 @@ export async function readStep(source: Source, files: OcctFiles | undefined): Pr
     'data',
   );
   source.limit('instances', solids.length, 'data');
-  return sceneOfObjects(source, objectsOf(root, solids, source.stem), { up: [0, 0, 1], metresPerUnit: 0.001 });
+  const objects = await runSteps(objectsOf(root, solids, source.stem), source.signal);
+  return runSteps(sceneOfObjects(source, objects, { up: [0, 0, 1], metresPerUnit: 0.001 }), source.signal);
 }
 
 /** Checks that the file is whole, and counts the faces that it states. */
@@ -69,15 +70,22 @@ function* survey(source: Source, bytes: Uint8Array): Steps<{ faces: number; name
   return found;
 }
 
-function objectsOf({ name, meshes, children }: Assembly, solids: readonly Solid[], outer: string): NamedParts[] {
+function* objectsOf(
+  { name, meshes, children }: Assembly,
+  solids: readonly Solid[],
+  outer: string,
+  objects: NamedParts[] = [],
+): Steps<NamedParts[]> {
   // Open CASCADE calls what has no name by its kind, or after itself.
   const nameOr = (own: string, other: string): string =>
     /^(|SOLID|SHELL|COMPOUND|Open CASCADE STEP translator.*)$/.test(own) ? other : own;
-  const own = meshes.map((index) => solids[index]).filter(({ indices }) => indices.length > 0);
-  return [
-    ...own.map((solid) => ({ name: nameOr(solid.name, nameOr(name, outer)), parts: [partOf(solid)] })),
-    ...children.flatMap((child) => objectsOf(child, solids, nameOr(name, outer))),
-  ];
+  for (const solid of meshes.map((index) => solids[index])) {
+    if (solid.indices.length > 0)
+      objects.push({ name: nameOr(solid.name, nameOr(name, outer)), parts: [partOf(solid)] });
+    yield;
+  }
+  for (const child of children) yield* objectsOf(child, solids, nameOr(name, outer), objects);
+  return objects;
 }
 
 /** Faces share no vertices, so their colours can be the vertices', and a solid stays one mesh. */

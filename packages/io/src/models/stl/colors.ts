@@ -3,7 +3,7 @@
 // of VisCAM and SolidView, blue is lowest, and only a facet whose top bit is set has a colour.
 
 import type { Part } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { copyInto, inPieces, type Steps } from '@zb/geometry/internal';
 import { srgbToLinear, type Vec3 } from '@zb/math';
 import { gather } from '../assemble';
 import { DEFAULT_GREY } from '../attributes';
@@ -65,8 +65,8 @@ export function* withFacetColors(
     }
   });
   return {
-    positions: gather(positions, sources.view(), new Float32Array(3 * sources.length)),
-    colors: hasColor ? new Float32Array(colors.view()) : undefined,
+    positions: yield* gather(positions, sources.view(), new Float32Array(3 * sources.length)),
+    colors: hasColor ? yield* copyInto(new Float32Array(3 * colors.count), colors.view()) : undefined,
     indices,
   };
 }

@@ -50,7 +50,7 @@ function* readSolid(text: TextScanner, trianglesBefore: number): Steps<Part | un
   const color = isEven ? yield* linearColors(facets.colors.view()) : undefined;
   const mesh = yield* assembleMesh(text.source, {
     positions: positions.view(),
-    corners: sequence(positions.count),
+    corners: yield* sequence(positions.count),
     sizes: sizes.view(),
     faceColors: isEven || colorStarts.length === 0 ? undefined : yield* linearColors(colorsOfFacets(facets)),
   });

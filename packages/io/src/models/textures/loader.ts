@@ -28,7 +28,7 @@ export class TextureLoader {
   private readonly data = new Set<ImageLink>();
 
   constructor(
-    private readonly source: Source,
+    readonly source: Source,
     private readonly files: SideFiles,
     private readonly decodeAll: DecodeAll,
     private readonly choice: TextureChoice,
@@ -60,6 +60,7 @@ export class TextureLoader {
     const encoded = new Map<ImageLink, ImageJob>();
     let texels = 0;
     for (const link of links) {
+      await checkSignal(this.source.signal);
       const image = await this.inspect(link, needed.has(link));
       if (!image || !(needed.has(link) || image.hasAlpha)) continue;
       checkPixels(image, this.source.limits, `${this.source.label}, texture ${link.name}`, texels);
@@ -68,8 +69,7 @@ export class TextureLoader {
     }
     for (const link of named) if (!links.has(link) && typeof link.from !== 'function') await this.files.note(link.from);
 
-    const decoded =
-      encoded.size > 0 ? await this.decodeAll([...encoded.values()], () => checkSignal(this.source.signal)) : [];
+    const decoded = encoded.size > 0 ? await this.decodeAll([...encoded.values()], this.source.signal) : [];
     const images = new Map<ImageLink, TextureImage>();
     [...encoded].forEach(([link, job], i) => {
       const pixels = decoded[i];

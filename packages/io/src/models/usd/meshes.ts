@@ -84,7 +84,7 @@ export class UsdMeshes {
   }
 
   private *points({ positions, colors }: Polygons): Steps<Piece[]> {
-    const points = sequence(Math.floor(positions.length / 3));
+    const points = yield* sequence(Math.floor(positions.length / 3));
     this.builder.spend(40 * points.length, 'points');
     const colorOf = (i: number): number =>
       clamp(colors?.values[3 * (colors.indices?.[Math.floor(i / 3)] ?? Math.floor(i / 3)) + (i % 3)] ?? 1);
