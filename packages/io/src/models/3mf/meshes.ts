@@ -1,8 +1,9 @@
 import type { Material, MeshArrays, Part, Texture } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { findInPieces, inPieces, type Steps } from '@zb/geometry/internal';
 import { srgbToLinear } from '@zb/math';
-import { gatherGroups } from '../assemble';
+import { copyOfIndices, gatherGroups } from '../assemble';
 import { DEFAULT_GREY } from '../attributes';
+import { keyBefore } from '../graph/clip';
 import type { Source } from '../source';
 import { VertexTable } from '../vertex-table';
 import type { ObjectResource } from './model-part';
@@ -47,28 +48,30 @@ export class MeshMaker {
 
   private *make({ object, start, end, filament }: Volume, tableOf: () => VertexTable): Steps<Part[]> {
     const own = this.filaments[filament - 1] ?? this.filaments[0];
-    const properties = object.properties.slice(3 * start, 3 * end);
+    const properties = object.properties?.view().subarray(3 * start, 3 * end) ?? [];
     let positions = object.positions.view();
-    const corners = object.corners.view(3 * start, 3 * end).slice();
+    const corners = yield* copyOfIndices(object.corners.view(3 * start, 3 * end));
     if (corners.length < object.corners.length) {
       const table = tableOf();
       yield* table.renumber(corners);
       positions = yield* gatherGroups(positions, table.positions.view(), 3);
       yield* table.clear();
     }
-    const paints = object.paints.slice(start, end);
-    if (own && properties.length === 0 && paints.some(Boolean)) {
-      const { filaments, ...mesh } = yield* paintedMesh(this.source, positions, corners, paints);
+    const { palette, painted, paints } = object;
+    let next = keyBefore(painted, start - 1) + 1;
+    if (own && properties.length === 0 && painted[next] < end) {
+      const paintOf = (triangle: number): string => (painted[next] === start + triangle ? paints[next++] : '');
+      const { filaments, ...mesh } = yield* paintedMesh(this.source, positions, corners, paintOf);
       return yield* this.runs(
         mesh.positions,
         mesh.corners,
         (i) => this.filaments[filaments[Math.floor(i / 3)] - 1] ?? own,
       );
     }
-    const [first = own] = properties;
-    const isEven = properties.length === corners.length && properties.every((property) => property === first);
+    const first = palette[properties[0] ?? 0] ?? own;
+    const isEven = properties.length === corners.length && properties[0] > 0 && (yield* allAlike(properties));
     if (properties.length > 0 && (!isEven || first?.uvs)) {
-      return yield* this.runs(positions, corners, (corner) => properties[corner] ?? own ?? PLAIN);
+      return yield* this.runs(positions, corners, (corner) => palette[properties[corner] ?? 0] ?? own ?? PLAIN);
     }
     return [
       {
@@ -99,14 +102,14 @@ export class MeshMaker {
       let look: Partial<MeshArrays>;
       let colorMap: Texture | undefined;
       if (kind === 'atlas') {
-        const { texture, uvs } = yield* baker.atlas(Array.from({ length: count }, (_, corner) => at(corner)));
+        const { texture, uvs } = yield* baker.atlas(count / 3, at);
         [colorMap, look] = [texture, { uvs: [uvs] }];
       } else if (kind) {
         colorMap = yield* baker.whole(kind);
         look = { uvs: [yield* attribute(count, 2, (corner) => at(corner).uvs?.find(Boolean) ?? [])] };
       } else {
         const colors = yield* attribute(count, 3, (corner) => at(corner).color);
-        look = { colors, srgbGradients: hasGradient(colors) || undefined };
+        look = { colors, srgbGradients: (yield* hasGradient(colors)) || undefined };
       }
       const mesh = { positions: yield* gatherGroups(positions, corners.subarray(start, end), 3), ...look };
       parts.push({ mesh, material: this.material(opacity, colorMap) });
@@ -131,8 +134,19 @@ function* attribute(count: number, width: number, pick: (corner: number) => read
   return values;
 }
 
+function* allAlike(values: ArrayLike<number>): Steps<boolean> {
+  const other = yield* findInPieces(values.length, (start, end) => {
+    for (let at = start; at < end; at++) if (values[at] !== values[0]) return at;
+    return -1;
+  });
+  return other < 0;
+}
+
 /** Whether the corners of any triangle differ. */
-function hasGradient(colors: Float32Array): boolean {
-  for (let at = 0; at < colors.length; at++) if (at % 9 >= 3 && colors[at] !== colors[at - 3]) return true;
-  return false;
+function* hasGradient(colors: Float32Array): Steps<boolean> {
+  const found = yield* findInPieces(colors.length, (start, end) => {
+    for (let at = start; at < end; at++) if (at % 9 >= 3 && colors[at] !== colors[at - 3]) return at;
+    return -1;
+  });
+  return found >= 0;
 }

@@ -25,13 +25,16 @@ export interface ObjectResource {
   readonly name?: string;
   readonly positions: TripleList;
   readonly corners: IndexList;
-  /** For each corner, as far as the last that has one. */
-  readonly properties: (Property | undefined)[];
+  /** The properties of its model part. */
+  readonly palette: readonly (Property | undefined)[];
+  /** For each corner, as far as the last that names one, its place in the palette. */
+  properties?: IndexList;
   readonly components: Reference[];
   /** Whether it is of the type `other`, which is not built. */
   readonly isOther: boolean;
-  /** What a slicer's brush left on each triangle that it touched. */
-  readonly paints: (string | undefined)[];
+  /** The triangles that a slicer's brush touched, and what it left on each. */
+  readonly painted: number[];
+  readonly paints: string[];
 }
 
 /** What the parts of a package have held so far. Each takes far more memory than its compressed XML. */
@@ -103,9 +106,10 @@ export class ModelPart {
       name,
       positions: new TripleList(),
       corners: new IndexList(),
-      properties: [],
+      palette: this.groups.entries,
       components: [],
       isOther: attributes.type === 'other',
+      painted: [],
       paints: [],
     };
     this.objects.set(this.xml.index(attributes.id, 'id'), this.object);
@@ -124,13 +128,16 @@ export class ModelPart {
   private addTriangle(object: ObjectResource, attributes: Attributes): void {
     const { v1, v2, v3, pid, p1, p2, p3 } = attributes;
     const paint = attributes.paint_color || attributes['slic3rpe:mmu_segmentation'];
-    if (paint) object.paints[object.corners.length / 3] = paint;
+    if (paint) {
+      object.painted.push(object.corners.length / 3);
+      object.paints.push(paint);
+    }
     this.xml.limit('triangles', ++this.tally.triangles);
     const { defaults } = this;
     const group = pid ?? defaults.pid;
     if (group !== undefined) {
       const first = p1 ?? defaults.pindex ?? '0';
-      while (object.properties.length < object.corners.length) object.properties.push(undefined);
+      (object.properties ??= new IndexList()).padTo(object.corners.length);
       for (const index of [first, p2 ?? first, p3 ?? first]) object.properties.push(this.property(group, index));
     }
     this.addCorner(object, v1, 'v1');
@@ -144,8 +151,8 @@ export class ModelPart {
     corners.push(index);
   }
 
-  private property(group: string, index: string): Property | undefined {
-    const property = this.groups.get(Number(group), Number(index));
+  private property(group: string, index: string): number {
+    const property = this.groups.numberOf(Number(group), Number(index));
     if (!property) this.source.warn(() => this.xml.place, 'triangles whose colour the file lacks are drawn plain');
     return property;
   }

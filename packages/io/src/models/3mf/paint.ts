@@ -2,7 +2,7 @@
 // written depth first as hex digits, from the end of the text. A digit's low two bits count the sides that are halved.
 // Its high two give the corner that the split starts from or, at a leaf, the filament; 3 there means that more digits do.
 
-import type { Steps } from '@zb/geometry/internal';
+import { inPieces, type Steps } from '@zb/geometry/internal';
 import { IndexList, TripleList } from '../lists';
 import type { Source } from '../source';
 
@@ -12,6 +12,7 @@ const MAX_DEPTH = 48;
 const MAX_MIDPOINTS = 2 ** 23;
 /** Closing the cracks of a real mesh takes at most two cuts for each midpoint. */
 const CUTS_PER_MIDPOINT = 8;
+const PIECES_PER_STEP = 2 ** 12;
 
 export interface PaintedMesh {
   readonly positions: Float64Array;
@@ -25,13 +26,11 @@ export function* paintedMesh(
   source: Source,
   positions: Float64Array,
   corners: Uint32Array,
-  paints: readonly (string | undefined)[],
+  paintOf: (triangle: number) => string,
 ): Steps<PaintedMesh> {
-  const mesh = new Subdivision(source, positions);
-  for (let i = 0; 3 * i < corners.length; i++) {
-    mesh.addTree(corners[3 * i], corners[3 * i + 1], corners[3 * i + 2], paints[i] ?? '');
-    if (i % 256 === 0) yield;
-  }
+  const mesh = new Subdivision(source);
+  yield* mesh.addVertices(positions);
+  yield* mesh.addTrees(corners, paintOf);
   return yield* mesh.closed();
 }
 
@@ -41,30 +40,36 @@ class Subdivision {
   /** Three corners and a filament for each. */
   private readonly leaves = new IndexList();
 
-  constructor(
-    private readonly source: Source,
-    values: Float64Array,
-  ) {
-    for (let at = 0; at < values.length; at += 3) this.positions.push(values[at], values[at + 1], values[at + 2]);
+  constructor(private readonly source: Source) {}
+
+  addVertices(values: Float64Array): Steps {
+    return inPieces(values.length / 3, (start, end) => {
+      for (let at = 3 * start; at < 3 * end; at += 3) this.positions.push(values[at], values[at + 1], values[at + 2]);
+    });
   }
 
-  addTree(first: number, second: number, third: number, digits: string): void {
-    let at = digits.length;
+  *addTrees(corners: Uint32Array, paintOf: (triangle: number) => string): Steps {
+    let [digits, at, visited] = ['', 0, 0];
     const next = (): number => (at > 0 && parseInt(digits[--at], 16)) || 0;
-    const visit = (triangle: readonly number[], depth: number): void => {
-      const code = next();
-      const [sides, special] = [code & 3, code >> 2];
-      if (sides === 0 || depth === MAX_DEPTH) {
-        let filament = special;
-        for (let more = special === 3 ? 15 : 0; more === 15;) filament += more = next();
-        for (const value of [...triangle, filament]) this.leaves.push(value);
-        return;
+    const pending: { triangle: readonly number[]; depth: number }[] = [];
+    for (let i = 0; 3 * i < corners.length; i++) {
+      at = (digits = paintOf(i)).length;
+      pending.push({ triangle: [corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]], depth: 0 });
+      for (let piece; (piece = pending.pop());) {
+        const [{ triangle, depth }, code] = [piece, next()];
+        const [sides, special] = [code & 3, code >> 2];
+        if (sides === 0 || depth === MAX_DEPTH) {
+          let filament = special;
+          for (let more = special === 3 ? 15 : 0; more === 15;) filament += more = next();
+          for (const value of [...triangle, filament]) this.leaves.push(value);
+        } else {
+          const [a, b, c] = [0, 1, 2].map((k) => triangle[(special + k) % 3]);
+          for (const child of this.children(a, b, c, sides)) pending.push({ triangle: child, depth: depth + 1 });
+        }
+        if (++visited % PIECES_PER_STEP === 0) yield;
       }
-      const [a, b, c] = [0, 1, 2].map((i) => triangle[(special + i) % 3]);
-      for (const child of this.children(a, b, c, sides).reverse()) visit(child, depth + 1);
-    };
-    visit([first, second, third], 0);
-    this.source.limit('triangles', this.leaves.length / 4, 'painted colours');
+      this.source.limit('triangles', this.leaves.length / 4, 'painted colours');
+    }
   }
 
   /** Halves each leaf wherever a neighbour has put a vertex on its side. */
@@ -87,10 +92,10 @@ class Subdivision {
           pending.push([middle, b, c], [a, middle, c]);
         } else {
           for (const corner of triangle) corners.push(corner);
+          if (filaments.length % PIECES_PER_STEP === 0) yield;
           filaments.push(leaves[at + 3]);
         }
       }
-      if (at % 4096 === 0) yield;
     }
     return { positions: this.positions.view(), corners: corners.view(), filaments: filaments.view() };
   }

@@ -1,4 +1,4 @@
-import type { Steps } from '@zb/geometry/internal';
+import { eachInSteps, mapInSteps, type Steps } from '@zb/geometry/internal';
 import { multiply, scale, type Mat4 } from '@zb/math';
 import type { NamedParts } from '../objects';
 import type { Source } from '../source';
@@ -43,13 +43,24 @@ export function* placeAll(
     const transform = scale(world, assembly.metresPerUnit / metresPerUnit);
     const parts = yield* maker.partsOf({ object: assembly.object, ...range, filament });
     source.limit('instances', (instances += parts.length), 'build');
-    objects.push({ name: name ?? `object ${assembly.id}`, parts: parts.map((part) => ({ ...part, transform })) });
+    objects.push({
+      name: name ?? `object ${assembly.id}`,
+      parts: yield* mapInSteps(parts, (part) => ({ ...part, transform })),
+    });
     yield;
   }
 
   /** `entries` are the volumes or parts into which a slicer divides it. */
   function* place(assembly: Assembly, placement: Placement, entries: readonly Entry[] = []): Steps {
-    const isDivided = entries.filter(isPrinted).length > 1;
+    const volumes: Entry[] = [];
+    const byId = new Map<number, Entry>();
+    let printed = 0;
+    yield* eachInSteps(entries, (entry) => {
+      if (isPrinted(entry)) printed++;
+      if (entry.values.has('firstid')) volumes.push(entry);
+      byId.set(Number(entry.values.get('id')), entry);
+    });
+    const isDivided = printed > 1;
     const within = (entry: Entry | undefined, ownName?: string): Placement => {
       const name = entry?.values.get('name');
       const longName = [placement.name, isDivided || !placement.name ? name : ''].filter(Boolean).join('/');
@@ -60,7 +71,6 @@ export function* placeAll(
       };
     };
     const count = assembly.object.corners.length / 3;
-    const volumes = entries.filter(({ values }) => values.has('firstid'));
     if (volumes.length === 0)
       yield* draw(assembly, within(count > 0 ? entries[0] : undefined), { start: 0, end: count });
     let done = 0;
@@ -68,14 +78,14 @@ export function* placeAll(
       const start = Math.max(Math.floor(Number(volume.values.get('firstid'))) || 0, done);
       done = Math.max(Math.min(Math.floor(Number(volume.values.get('lastid'))) + 1 || count, count), done);
       if (isPrinted(volume)) yield* draw(assembly, within(volume), { start, end: done });
+      else yield;
     }
 
-    const byId = new Map(entries.map((entry) => [Number(entry.values.get('id')), entry]));
     for (const [i, { assembly: child, transform }] of assembly.children.entries()) {
       // Parts that share a mesh have one id, and then their order tells.
       const part = Number(entries[i]?.values.get('id')) === child.id ? entries[i] : byId.get(child.id);
-      if (part ? !isPrinted(part) : child.object.isOther) continue;
-      yield* place(child, { ...within(part, child.object.name), world: multiply(placement.world, transform) });
+      if (part ? !isPrinted(part) : child.object.isOther) yield;
+      else yield* place(child, { ...within(part, child.object.name), world: multiply(placement.world, transform) });
     }
   }
 

@@ -1,5 +1,6 @@
 // What slicers keep beside the model: PrusaSlicer (its 3mf.cpp), and Bambu Studio and OrcaSlicer (their bbs_3mf.cpp).
 
+import { eachInSteps, runSteps } from '@zb/geometry/internal';
 import { decodeText } from '../../text';
 import { isLocalFault, type Source } from '../source';
 import type { ZipArchive } from '../zip';
@@ -62,10 +63,13 @@ export async function readProject(source: Source, archive: ZipArchive): Promise<
   const colors = Array.isArray(json)
     ? json
     : list('filament_colour', ';').map((color, i) => extruders[i]?.trim() || color);
+  const objects = new Map<number, Entry>();
+  await runSteps(
+    eachInSteps(entries, (entry) => entry.tag === 'object' && objects.set(Number(entry.values.get('id')), entry)),
+    source.signal,
+  );
   return {
-    objects: new Map(
-      entries.filter(({ tag }) => tag === 'object').map((entry) => [Number(entry.values.get('id')), entry]),
-    ),
+    objects,
     plates: entries.filter(({ tag }) => tag === 'plate'),
     filaments: colors.map((text) => parseColor(String(text))).map((layer) => layer && plainProperty(layer)),
     bed: list('bed_shape', ',').map((corner) => corner.split('x').map(Number)),

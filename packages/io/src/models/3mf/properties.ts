@@ -40,9 +40,12 @@ export function parseColor(text: string | undefined): Layer | undefined {
 
 /** The property groups of one model part: base materials, colours, texture coordinates, and mixtures of those. */
 export class PropertyGroups {
-  private readonly groups = new Map<number, Property[]>();
+  /** Those of all groups, by number. 0 stands for none. */
+  readonly entries: (Property | undefined)[] = [undefined];
+  /** Each is a range of the entries. */
+  private readonly groups = new Map<number, { readonly start: number; end: number }>();
   private readonly textures = new Map<number, TextureResource>();
-  private entries: Property[] = [];
+  private range = { start: 1, end: 1 };
   /** The attributes of the group that is being read. */
   private group: Attributes = {};
   /** That group's lists of layers, by the indices of their colours. */
@@ -50,8 +53,9 @@ export class PropertyGroups {
 
   constructor(private readonly xml: XmlReader) {}
 
-  get(group: number, index: number): Property | undefined {
-    return this.groups.get(group)?.[index];
+  numberOf(group: number, index: number): number {
+    const range = this.groups.get(group);
+    return range && index >>> 0 === index && range.start + index < range.end ? range.start + index : 0;
   }
 
   open(name: string, attributes: Attributes): void {
@@ -62,7 +66,7 @@ export class PropertyGroups {
       case 'texture2dgroup':
       case 'compositematerials':
       case 'multiproperties':
-        this.groups.set(xml.index(attributes.id, 'id'), (this.entries = []));
+        this.groups.set(xml.index(attributes.id, 'id'), (this.range = { start: entries.length, end: entries.length }));
         this.group = attributes;
         this.stacks.clear();
         break;
@@ -99,6 +103,11 @@ export class PropertyGroups {
       case 'multi':
         entries.push(this.layered(xml.numbers(attributes.pindices, 'pindices')));
     }
+    this.range.end = entries.length;
+  }
+
+  private get(group: number, index: number): Property | undefined {
+    return this.entries[this.numberOf(group, index)];
   }
 
   private color(text: string | undefined): Layer {

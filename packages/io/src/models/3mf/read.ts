@@ -24,7 +24,8 @@ export async function read3mf(source: Source, textures: TextureLoader, plate?: P
   const assembler = new Assembler(source, archive);
   const { items, metresPerUnit } = await assembler.root();
   const project = await readProject(source, archive);
-  const build = await assembler.assembleAll(itemsOnPlate(source, project, items, plate), 1);
+  const chosen = await runSteps(itemsOnPlate(source, project, items, plate), source.signal);
+  const build = await assembler.assembleAll(chosen, 1);
   source.limit('instances', total(build, 'size'), 'build');
   source.limit('triangles', total(build, 'triangles'), 'build');
 
@@ -70,6 +71,7 @@ class Assembler {
     const children = [];
     for (const reference of references) {
       children.push({ assembly: await this.assemble(reference, depth), transform: reference.transform });
+      await checkSignal(this.source.signal);
     }
     return children;
   }
@@ -93,7 +95,6 @@ class Assembler {
     source.limit('nesting', depth + (known?.height ?? 0), place);
     if (known) return known;
 
-    await checkSignal(source.signal);
     assemblies.set(object, undefined);
     const children = await this.assembleAll(object.components, depth + 1);
     const height = children.reduce((most, { assembly }) => Math.max(most, assembly.height + 1), 0);

@@ -1,6 +1,14 @@
 import type { Texture, TextureImage, WrapMode } from '@zb/geometry';
 import { linearToSrgb, srgbToLinear } from '@zb/math';
-import type { Steps } from '@zb/geometry/internal';
+import {
+  eachInPieces,
+  eachInSteps,
+  fillInSteps,
+  findInPieces,
+  inPieces,
+  runSteps,
+  type Steps,
+} from '@zb/geometry/internal';
 import { quotePath } from '../../quote';
 import { clamp } from '../attributes';
 import type { Source } from '../source';
@@ -37,18 +45,22 @@ export class TextureBaker {
     objects: Iterable<ObjectResource>,
     loader: TextureLoader,
   ): Promise<TextureBaker> {
-    const stacks = new Set<readonly Layer[]>();
-    for (const { properties } of loader.wants(false) ? objects : []) {
-      for (const property of properties) if (property?.uvs) stacks.add(property.layers);
-    }
-    const resources = new Set([...stacks].flatMap((layers) => layers.flatMap(({ texture }) => texture ?? [])));
+    const resources = await runSteps(texturesOf(loader.wants(false) ? [...objects] : []), source.signal);
     const links = new Map<string, ImageLink>();
-    for (const { path } of resources)
-      links.set(partKey(path), { name: quotePath(path), from: () => archive.read(path) });
+    const keys = new Map<TextureResource, string>();
+    const linking = eachInSteps(resources, (resource) => {
+      const [{ path }, key] = [resource, partKey(resource.path)];
+      keys.set(resource, key);
+      links.set(key, { name: quotePath(path), from: () => archive.read(path) });
+    });
+    await runSteps(linking, source.signal);
     const loaded = await loader.load(links.values());
-    const imageOf = ({ path }: TextureResource): TextureImage | undefined =>
-      loaded.get(links.get(partKey(path)) as ImageLink);
-    return new TextureBaker(source, new Map([...resources].map((resource) => [resource, imageOf(resource)])));
+    const images = new Map<TextureResource, TextureImage | undefined>();
+    const finding = eachInSteps(keys, ([resource, key]) =>
+      images.set(resource, loaded.get(links.get(key) as ImageLink)),
+    );
+    await runSteps(finding, source.signal);
+    return new TextureBaker(source, images);
   }
 
   /** The layers that one image can stand for all over a triangle, `atlas` if none can, or nothing if it has no image. */
@@ -70,9 +82,9 @@ export class TextureBaker {
       .sort((a, b) => (this.images.get(b)?.data.length ?? 0) - (this.images.get(a)?.data.length ?? 0));
     let image = this.images.get(finest) as TextureImage;
     if (layers.length === 1) {
-      if (!isOpaque(image)) image = this.opaqueCopy(image);
+      if (!(yield* isOpaque(image))) image = yield* this.opaqueCopy(image);
     } else {
-      const { width, height } = (image = this.blank(image.width, image.height));
+      const { width, height } = (image = yield* this.blank(image.width, image.height));
       const values = new Float64Array(4 * layers.length);
       for (let y = 0; y < height; y++, yield) {
         for (let x = 0; x < width; x++) {
@@ -87,29 +99,33 @@ export class TextureBaker {
     return texture;
   }
 
-  /** Gives each triangle a square tile, with a texel to spare on every side. `corners` has three for each. */
-  *atlas(corners: readonly Property[]): Steps<{ texture: Texture; uvs: Float32Array }> {
-    const triangles = Array.from({ length: corners.length / 3 }, (_, i) => corners.slice(3 * i, 3 * i + 3));
-    let sides = triangles.map((triangle) => this.tileSide(triangle));
-    const area = (): number => sides.reduce((sum, side) => sum + side * side, 0);
-    while (area() > ATLAS_TEXELS && sides.some((side) => side > LEAST_TILE)) {
-      sides = sides.map((side) => Math.max(side / 2, LEAST_TILE));
-    }
-    const size = 2 ** Math.ceil(Math.log2(area()) / 2);
-    const image = this.blank(size, size);
-    const uvs = new Float32Array(2 * corners.length);
+  /** Gives each triangle a square tile, with a texel to spare on every side. */
+  *atlas(triangles: number, propertyAt: (corner: number) => Property): Steps<{ texture: Texture; uvs: Float32Array }> {
+    const cornersOf = (index: number): Property[] => [0, 1, 2].map((k) => propertyAt(3 * index + k));
+    const wanted = yield* fillInSteps(new Uint16Array(triangles), (index) => this.tileSide(cornersOf(index)));
+    const counts = new Map<number, number>();
+    yield* eachInSteps(wanted, (side) => counts.set(side, (counts.get(side) ?? 0) + 1));
+    let coarseness = 1;
+    const sideOf = (side: number): number => Math.max(side / coarseness, LEAST_TILE);
+    const areaAbove = (least: number): number =>
+      [...counts].reduce((sum, [side, count]) => (sideOf(side) > least ? sum + count * sideOf(side) ** 2 : sum), 0);
+    while (areaAbove(0) > ATLAS_TEXELS && areaAbove(LEAST_TILE) > 0) coarseness *= 2;
+    const size = 2 ** Math.ceil(Math.log2(areaAbove(0)) / 2);
+    const image = yield* this.blank(size, size);
+    const uvs = new Float32Array(6 * triangles);
     // Squares whose sides are powers of two, laid from the largest along a Z-order curve, leave no gaps.
-    let used = 0;
-    for (const index of sides.map((_, i) => i).sort((a, b) => sides[b] - sides[a])) {
-      const side = sides[index];
+    const nextPlaces = new Map<number, number>();
+    for (let index = 0; index < triangles; index++) {
+      const side = sideOf(wanted[index]);
+      const used = nextPlaces.get(side) ?? areaAbove(side);
+      nextPlaces.set(side, used + side * side);
       const [left, top] = [evenBits(used), evenBits(used >>> 1)];
-      used += side * side;
       const places = [left + 1, top + 1, left + side - 1, top + 1, left + 1, top + side - 1];
       uvs.set(
         places.map((place) => place / size),
         6 * index,
       );
-      yield* this.paintTile(triangles[index], image, left, top, side);
+      yield* this.paintTile(cornersOf(index), image, left, top, side);
     }
     return { texture: { image, wrapU: 'clamp', wrapV: 'clamp' }, uvs };
   }
@@ -175,17 +191,39 @@ export class TextureBaker {
     out[at + 3] = image.data[from + 3] / 255;
   }
 
-  private opaqueCopy({ width, height, data }: TextureImage): TextureImage {
-    const copy = this.blank(width, height);
-    copy.data.set(data);
-    for (let at = 3; at < data.length; at += 4) copy.data[at] = 255;
+  private *opaqueCopy({ width, height, data }: TextureImage): Steps<TextureImage> {
+    const copy = yield* this.blank(width, height);
+    yield* inPieces(width * height, (start, end) => {
+      copy.data.set(data.subarray(4 * start, 4 * end), 4 * start);
+      for (let texel = start; texel < end; texel++) copy.data[4 * texel + 3] = 255;
+    });
     return copy;
   }
 
-  private blank(width: number, height: number): TextureImage {
+  private *blank(width: number, height: number): Steps<TextureImage> {
     this.source.limit('texturePixels', (this.texels += width * height), 'textures made for materials');
-    return { width, height, data: new Uint8ClampedArray(4 * width * height).fill(255) };
+    const data = new Uint8ClampedArray(4 * width * height);
+    yield* inPieces(width * height, (start, end) => data.fill(255, 4 * start, 4 * end));
+    return { width, height, data };
   }
+}
+
+function* texturesOf(objects: readonly ObjectResource[]): Steps<Set<TextureResource>> {
+  const textures = new Set<TextureResource>();
+  let last: Property | undefined;
+  yield* eachInPieces(
+    objects,
+    ({ properties }) => properties?.length ?? 0,
+    ({ properties, palette }, start, end) => {
+      for (const number of properties?.view(start, end) ?? []) {
+        const property = palette[number];
+        if (!property?.uvs || property.layers === last?.layers) continue;
+        last = property;
+        for (const { texture } of property.layers) if (texture) textures.add(texture);
+      }
+    },
+  );
+  return textures;
 }
 
 /** Whether every texture of a corner is at one place, within its image unless it is tiled or clamped. */
@@ -200,9 +238,12 @@ function sharesUvs({ layers, uvs = [] }: Property): boolean {
   );
 }
 
-function isOpaque({ data }: TextureImage): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
-  return true;
+function* isOpaque({ data }: TextureImage): Steps<boolean> {
+  const clear = yield* findInPieces(data.length / 4, (start, end) => {
+    for (let texel = start; texel < end; texel++) if (data[4 * texel + 3] < 255) return texel;
+    return -1;
+  });
+  return clear < 0;
 }
 
 /** −1 where there is none. */

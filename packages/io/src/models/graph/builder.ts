@@ -1,7 +1,15 @@
 // Gathers what a reader finds in a tree of nodes, and holds it to the limits as it comes.
 
 import type { Animation, Deformer, Material, RigNode, Scene, Skin, Track } from '@zb/geometry';
-import { checkScene, restPose, runSteps, type Steps } from '@zb/geometry/internal';
+import {
+  checkSceneInSteps,
+  copyInto,
+  eachInSteps,
+  mapInSteps,
+  restPose,
+  runSteps,
+  type Steps,
+} from '@zb/geometry/internal';
 import { identity, type Mat4 } from '@zb/math';
 import { quote } from '../../quote';
 import { sceneOfObjects } from '../objects';
@@ -46,7 +54,9 @@ const BYTES_PER_SAMPLE = 44;
 
 export class SceneBuilder {
   readonly nodes: RigNode[] = [];
-  private readonly objects: { name: string; parts: BoundPart[] }[] = [];
+  private readonly parts: BoundPart[] = [];
+  /** Each is a range of the parts. */
+  private readonly objects: { name: string; start: number; end: number }[] = [];
   private readonly animations: Animation[] = [];
   private readonly totals = { triangles: 0, instances: 0, unpacked: 0 };
 
@@ -72,12 +82,12 @@ export class SceneBuilder {
   }
 
   *place({ name, node, offset = identity(), pieces, skin: weighted, shapes = [] }: Placement): Steps {
-    const { source, totals } = this;
+    const { source, parts, totals } = this;
     const place = `object ${quote(name)}`;
     const skin = weighted && { joints: weighted.joints, inverseBindMatrices: weighted.inverseBindMatrices };
     if (skin && skin.joints.length > MAX_JOINTS)
       source.fail('limit-exceeded', place, `a skin may have at most ${MAX_JOINTS} joints`);
-    const parts: BoundPart[] = [];
+    const start = parts.length;
     for (const piece of pieces) {
       const { mesh, points, surface, uvSets } = piece;
       totals.triangles += (mesh.indices?.length ?? 0) / 3 + (mesh.lines?.length ?? 0) / 2 + (mesh.points?.length ?? 0);
@@ -87,10 +97,13 @@ export class SceneBuilder {
       if (deforms) this.spend(12 * points.length * (shapes.length + 8), place);
       const deformer = deforms ? yield* deformerOf(piece, weighted?.weights, shapes) : undefined;
       // Positions in float32 are not recentred, so they stay in the deformer's space.
-      const shown = deformer ? { ...mesh, positions: new Float32Array(mesh.positions) } : mesh;
+      const shown = deformer
+        ? { ...mesh, positions: yield* copyInto(new Float32Array(mesh.positions.length), mesh.positions) }
+        : mesh;
       parts.push({ mesh: shown, surface, uvSets, node, transform: skin ? identity() : offset, deformer, skin });
+      yield;
     }
-    if (parts.length > 0) this.objects.push({ name: name || source.stem, parts });
+    if (pieces.length > 0) this.objects.push({ name: name || source.stem, start, end: parts.length });
     yield;
   }
 
@@ -111,39 +124,43 @@ export class SceneBuilder {
   }
 
   async finish(textures: TextureLoader, options: Pick<Scene, 'up' | 'metresPerUnit'>): Promise<Scene> {
-    const { source, animations } = this;
-    const parts = this.objects.flatMap((object) => object.parts);
+    const { source, parts } = this;
     if (parts.length === 0) refuseEmpty(source);
-    const materialOf = await runSteps(
-      materialsOf(
-        parts,
-        await loadImages([...new Set(parts.flatMap(({ surface }) => surface ?? []))], textures),
-        textures,
-      ),
+    const surfaces = new Set<Surface>();
+    await runSteps(
+      eachInSteps(parts, ({ surface }) => surface && surfaces.add(surface)),
       source.signal,
     );
-    const objects = this.objects.map(({ name, parts }) => ({
+    const materials = materialsOf(parts, await loadImages([...surfaces], textures), textures);
+    return runSteps(this.sceneWith(await runSteps(materials, source.signal), options), source.signal);
+  }
+
+  private *sceneWith(
+    materials: readonly (Material | undefined)[],
+    options: Pick<Scene, 'up' | 'metresPerUnit'>,
+  ): Steps<Scene> {
+    const { source, parts, animations } = this;
+    const painted = yield* mapInSteps(parts, ({ mesh, transform }, i) => ({ mesh, transform, material: materials[i] }));
+    const objects = yield* mapInSteps(this.objects, ({ name, start, end }) => ({
       name,
-      parts: parts.map((part) => ({ mesh: part.mesh, transform: part.transform, material: materialOf.get(part) })),
+      parts: painted.slice(start, end),
     }));
-    const loose = await runSteps(sceneOfObjects(source, objects, options), source.signal);
-    const instances = loose.instances.map((instance, i) => {
+    const loose = yield* sceneOfObjects(source, objects, options);
+    const instances = yield* mapInSteps(loose.instances, (instance, i) => {
       const { node, deformer, skin } = parts[i];
       return { ...instance, binding: { node, offset: instance.transform, deformer, skin } };
     });
     const rig = { nodes: this.nodes };
-    const posed = await runSteps(restPose({ ...loose, instances }, rig), source.signal);
-    checkPlaced(source, posed);
+    const posed = yield* restPose({ ...loose, instances }, rig);
+    yield* checkPlaced(source, posed);
     if (animations.length > 0) return { ...posed, rig, animations };
-    return {
-      ...posed,
-      instances: posed.instances.map(({ mesh, transform, object, material }) => ({
-        mesh,
-        transform,
-        object,
-        material,
-      })),
-    };
+    const unbound = yield* mapInSteps(posed.instances, ({ mesh, transform, object, material }) => ({
+      mesh,
+      transform,
+      object,
+      material,
+    }));
+    return { ...posed, instances: unbound };
   }
 }
 
@@ -156,11 +173,11 @@ function* materialsOf(
   parts: readonly Paint[],
   images: Awaited<ReturnType<typeof loadImages>>,
   { derived }: TextureLoader,
-): Steps<Map<Paint, Material>> {
+): Steps<(Material | undefined)[]> {
   const built = new Map<Surface, Map<string, Material>>();
-  const materials = new Map<Paint, Material>();
-  for (const part of parts) {
-    const { surface, uvSets } = part;
+  const materials: (Material | undefined)[] = [];
+  for (const { surface, uvSets } of parts) {
+    if (materials.push(undefined) % 1024 === 0) yield;
     if (!surface) continue;
     const variants = built.get(surface) ?? new Map<string, Material>();
     const key = String(Object.values(surface.maps ?? {}).map((use) => uvSets?.get(use?.uvName ?? '') ?? 0));
@@ -168,18 +185,19 @@ function* materialsOf(
       built.set(surface, variants.set(key, yield* buildMaterial(surface, uvSets, images, derived)));
       yield;
     }
-    materials.set(part, variants.get(key) as Material);
+    materials[materials.length - 1] = variants.get(key);
   }
   return materials;
 }
 
-function checkPlaced(source: Source, scene: Scene): void {
-  const wild = scene.instances.find(({ transform }) => !Array.from(transform, Math.fround).every(Number.isFinite));
-  if (wild)
+function* checkPlaced(source: Source, scene: Scene): Steps {
+  yield* eachInSteps(scene.instances, ({ transform, object }) => {
+    if (Array.prototype.every.call(transform, (value: number) => Number.isFinite(Math.fround(value)))) return;
     source.fail(
       'malformed-file',
-      `object ${quote(scene.objects[wild.object - 1].name)}`,
+      `object ${quote(scene.objects[object - 1].name)}`,
       'its transform must be finite in float32',
     );
-  checkScene(scene);
+  });
+  yield* checkSceneInSteps(scene);
 }

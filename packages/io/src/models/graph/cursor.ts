@@ -1,11 +1,12 @@
 import { type Steps } from '@zb/geometry/internal';
 import { quote } from '../../quote';
-import { decodeText } from '../../text';
+import { asUtf8, decodeText } from '../../text';
 import type { Source } from '../source';
 
 /** Just under the longest string of V8. */
 const MAX_TEXT_BYTES = 500e6;
 
+const PIECE_BYTES = 2 ** 22;
 const BLOCK = 2 ** 16;
 const STEP_CHARACTERS = 2 ** 17;
 
@@ -74,8 +75,14 @@ export class Cursor {
         'line 1',
         `a file of text may have at most ${MAX_TEXT_BYTES / 1e6} MB in this format`,
       );
-    this.text = decodeText(bytes);
-    yield;
+    const utf8 = yield* asUtf8(bytes);
+    const pieces = [];
+    for (let start = 0, end; start < utf8.length; start = end, yield) {
+      // A decoder that streams is slow, so each piece ends between two characters.
+      for (end = start + PIECE_BYTES; utf8[end] >= 0x80 && end < start + 2 * PIECE_BYTES;) end++;
+      pieces.push(decodeText(utf8.subarray(start, end)));
+    }
+    this.text = pieces.join('');
   }
 
   get place(): string {

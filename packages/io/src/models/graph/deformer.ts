@@ -1,5 +1,5 @@
 import type { Deformer, Influences } from '@zb/geometry';
-import { inPieces, type Steps } from '@zb/geometry/internal';
+import { copyInto, findInPieces, inPieces, type Steps } from '@zb/geometry/internal';
 import { zeroNonFinite } from '../attributes';
 import type { Piece } from './polygons';
 
@@ -41,18 +41,25 @@ export class PointWeights {
     this.weights[at] = weight;
   }
 
-  influencesOf(points: Uint32Array): Influences[] {
-    const firsts = points.some((point) => this.weights[MAX_INFLUENCES * point + 4] > 0) ? [0, 4] : [0];
-    return firsts.map((first) => {
-      const [joints, weights] = [new Uint16Array(4 * points.length), new Float32Array(4 * points.length)];
-      for (let i = 0; i < joints.length; i++) {
-        const from = MAX_INFLUENCES * points[i >> 2] + first + (i & 3);
-        const isUnweighted = from % MAX_INFLUENCES === 0 && this.weights[from] === 0;
-        joints[i] = isUnweighted ? this.fallback : this.joints[from];
-        weights[i] = isUnweighted ? 1 : this.weights[from];
-      }
-      return { joints, weights };
+  *influencesOf(points: Uint32Array): Steps<Influences[]> {
+    const crowded = yield* findInPieces(points.length, (start, end) => {
+      for (let i = start; i < end; i++) if (this.weights[MAX_INFLUENCES * points[i] + 4] > 0) return i;
+      return -1;
     });
+    const sets = [];
+    for (const first of crowded < 0 ? [0] : [0, 4]) {
+      const [joints, weights] = [new Uint16Array(4 * points.length), new Float32Array(4 * points.length)];
+      yield* inPieces(joints.length, (start, end) => {
+        for (let i = start; i < end; i++) {
+          const from = MAX_INFLUENCES * points[i >> 2] + first + (i & 3);
+          const isUnweighted = from % MAX_INFLUENCES === 0 && this.weights[from] === 0;
+          joints[i] = isUnweighted ? this.fallback : this.joints[from];
+          weights[i] = isUnweighted ? 1 : this.weights[from];
+        }
+      });
+      sets.push({ joints, weights });
+    }
+    return sets;
   }
 }
 
@@ -62,23 +69,52 @@ export function* deformerOf(
   shapes: readonly BlendShape[],
 ): Steps<Deformer> {
   const targets = [];
-  for (const shape of shapes) {
-    const places = new Map<number, number>();
-    yield* inPieces(shape.points?.length ?? 0, (start, end) => {
-      for (let i = start; i < end; i++) places.set(shape.points?.[i] ?? i, i);
-    });
+  let vertices: PointVertices | undefined;
+  for (const { points: moved, offsets } of shapes) {
     const positions = new Float32Array(3 * points.length);
-    points.forEach((point, vertex) => {
-      const from = shape.points ? places.get(point) : point;
-      if (from !== undefined) for (let k = 0; k < 3; k++) positions[3 * vertex + k] = shape.offsets[3 * from + k];
-    });
+    const move = (vertex: number, from: number): void => {
+      for (let k = 0; k < 3; k++) positions[3 * vertex + k] = offsets[3 * from + k];
+    };
+    if (moved) {
+      const { least, latest, previous } = (vertices ??= yield* verticesOf(points));
+      yield* inPieces(moved.length, (start, end) => {
+        for (let i = start; i < end; i++)
+          for (let link = latest[moved[i] - least]; link > 0; link = previous[link - 1]) move(link - 1, i);
+      });
+    } else {
+      yield* inPieces(points.length, (start, end) => {
+        for (let vertex = start; vertex < end; vertex++) move(vertex, points[vertex]);
+      });
+    }
     targets.push({ positions: yield* zeroNonFinite(positions, 3) });
     yield;
   }
   return {
-    positions: yield* zeroNonFinite(new Float32Array(mesh.positions), 3),
+    positions: yield* zeroNonFinite(yield* copyInto(new Float32Array(mesh.positions.length), mesh.positions), 3),
     normals: mesh.normals as Float32Array | undefined,
     targets,
-    influences: weights?.influencesOf(points),
+    influences: weights && (yield* weights.influencesOf(points)),
   };
+}
+
+/** For each point from the least, 1 + its last vertex; for each vertex, 1 + the one before it. 0 is none. */
+interface PointVertices {
+  readonly least: number;
+  readonly latest: Uint32Array;
+  readonly previous: Uint32Array;
+}
+
+function* verticesOf(points: Uint32Array): Steps<PointVertices> {
+  let [least, most] = [points[0], points[0]];
+  yield* inPieces(points.length, (start, end) => {
+    for (let i = start; i < end; i++) [least, most] = [Math.min(least, points[i]), Math.max(most, points[i])];
+  });
+  const [latest, previous] = [new Uint32Array(most - least + 1), new Uint32Array(points.length)];
+  yield* inPieces(points.length, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) {
+      previous[vertex] = latest[points[vertex] - least];
+      latest[points[vertex] - least] = vertex + 1;
+    }
+  });
+  return { least, latest, previous };
 }

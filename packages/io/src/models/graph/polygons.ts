@@ -2,12 +2,13 @@
 // attributes, and one material.
 
 import type { MeshArrays } from '@zb/geometry';
-import { inPieces, runStepsSync, type Steps } from '@zb/geometry/internal';
+import { fillInSteps, inPieces, type Steps } from '@zb/geometry/internal';
 import { srgbToLinear } from '@zb/math';
 import { assembleMesh, indexOutOfRange, SHORT_FACE_WARNING } from '../assemble';
 import { clamp, zeroNonFinite } from '../attributes';
 import { IndexList } from '../lists';
 import type { Source } from '../source';
+import { sortedInSteps } from './sort';
 
 export interface Attribute {
   readonly values: ArrayLike<number>;
@@ -59,7 +60,7 @@ const MAX_CANDIDATES = 16;
 
 export function* splitPolygons(source: Source, polygons: Polygons, place: string): Steps<Piece[]> {
   const { faceStarts, groups } = yield* groupFaces(source, polygons, place);
-  const columns = new Map<Attribute | undefined, Column>();
+  const columns = new Map<Attribute, Column>();
   const { normals, colors, alphas, uvs = [] } = polygons;
   for (const [attribute, width] of [
     [normals, 3],
@@ -68,30 +69,32 @@ export function* splitPolygons(source: Source, polygons: Polygons, place: string
     ...uvs.map((set) => [set, 2] as const),
   ] as const) {
     if (attribute)
-      columns.set(attribute, { ...attribute, width, starts: yield* startsOf(attribute, width, polygons, faceStarts) });
+      columns.set(attribute, {
+        ...attribute,
+        width,
+        starts: yield* startsOf(attribute, width, polygons.corners, faceStarts),
+      });
   }
   const welder = new Welder(polygons, [...columns.values()]);
   const pieces: Piece[] = [];
-  for (const [group, list] of [...groups].sort(([a], [b]) => a - b)) {
-    const faces = list.view();
-    const { corners, firstCorners } = yield* welder.weld(faces, faceStarts);
-    const points = firstCorners.map((corner) => polygons.corners[corner]);
-    const gathered = (attribute: Attribute | undefined, missing: number): Float32Array | undefined => {
-      const column = columns.get(attribute);
-      return column && gatherColumn(column, firstCorners, missing);
-    };
-    const positions = new Float64Array(3 * points.length);
-    for (let i = 0; i < positions.length; i++) positions[i] = polygons.positions[3 * points[(i / 3) | 0] + (i % 3)];
+  const linear = (value: number): number => (polygons.srgb ? srgbToLinear(clamp(value)) : clamp(value));
+  for (const group of yield* sortedInSteps([...groups.keys()], (a, b) => a - b)) {
+    const faces = (groups.get(group) as IndexList).view();
+    const { corners, sizes, firstCorners } = yield* welder.weld(faces, faceStarts);
+    const { points, positions } = yield* pointsAt(polygons, firstCorners);
+    const gathered = (attribute: Attribute, missing: number): Steps<Float32Array> =>
+      gatherColumn(columns.get(attribute) as Column, firstCorners, missing);
     const shape = polygons.lines
       ? { positions, indices: new Uint32Array(), lines: corners }
-      : yield* assembleMesh(source, { positions, corners, sizes: faces.map((face) => polygons.sizes[face]) });
-    const linear = (value: number): number => (polygons.srgb ? srgbToLinear(clamp(value)) : clamp(value));
+      : yield* assembleMesh(source, { positions, corners, sizes });
+    const sets = [];
+    for (const set of uvs) sets.push(yield* flipV(yield* gathered(set, 0)));
     const mesh = {
       ...shape,
-      normals: gathered(normals, 0),
-      colors: gathered(colors, 1)?.map(linear),
-      alphas: gathered(alphas, 1)?.map(clamp),
-      uvs: uvs.length > 0 ? uvs.map((set) => flipV(gathered(set, 0) as Float32Array)) : undefined,
+      normals: normals && (yield* gathered(normals, 0)),
+      colors: colors && (yield* converted(yield* gathered(colors, 1), linear)),
+      alphas: alphas && (yield* converted(yield* gathered(alphas, 1), clamp)),
+      uvs: sets.length > 0 ? sets : undefined,
     };
     pieces.push({ group, mesh, points });
     yield;
@@ -138,18 +141,20 @@ function* groupFaces(
 function* startsOf(
   { values, stride, per, indices }: Attribute,
   width: number,
-  { corners, sizes }: Polygons,
+  corners: ArrayLike<number>,
   faceStarts: Uint32Array,
 ): Steps<Int32Array> {
   const starts = new Int32Array(corners.length);
-  yield* inPieces(sizes.length, (start, end) => {
-    for (let face = start; face < end; face++) {
-      for (let corner = faceStarts[face]; corner < faceStarts[face + 1]; corner++) {
-        const own = per === 'corner' ? corner : per === 'point' ? corners[corner] : per === 'face' ? face : 0;
-        const at = stride * (indices ? indices[own] : own);
-        starts[corner] = at >= 0 && at + width <= values.length ? at : -1;
-      }
+  let reached = 0;
+  yield* inPieces(faceStarts[faceStarts.length - 1], (start, end) => {
+    let face = reached;
+    for (let corner = start; corner < end; corner++) {
+      if (per === 'face') while (corner >= faceStarts[face + 1]) face++;
+      const own = per === 'corner' ? corner : per === 'point' ? corners[corner] : face;
+      const at = stride * (indices ? indices[own] : own);
+      starts[corner] = at >= 0 && at + width <= values.length ? at : -1;
     }
+    reached = face;
   });
   return starts;
 }
@@ -172,19 +177,27 @@ class Welder {
   }
 
   /** The vertex of each corner of the faces, from 0, and the corner that first had each vertex. */
-  *weld(faces: Uint32Array, faceStarts: Uint32Array): Steps<{ corners: Uint32Array; firstCorners: Uint32Array }> {
+  *weld(faces: Uint32Array, faceStarts: Uint32Array): Steps<Record<'corners' | 'sizes' | 'firstCorners', Uint32Array>> {
     const first = this.count + 1;
-    const corners = new IndexList();
     const { clockwise } = this.polygons;
+    const sizes = new Uint32Array(faces.length);
+    let total = 0;
     yield* inPieces(faces.length, (start, end) => {
-      for (let i = start; i < end; i++) {
-        const [from, to] = [faceStarts[faces[i]], faceStarts[faces[i] + 1]];
-        for (let corner = from; corner < to; corner++) {
-          corners.push(this.vertexOf(clockwise && corner > from ? from + to - corner : corner, first) - first);
-        }
-      }
+      for (let i = start; i < end; i++) total += sizes[i] = faceStarts[faces[i] + 1] - faceStarts[faces[i]];
     });
-    return { corners: corners.view().slice(), firstCorners: this.firstCorners.slice(first, this.count + 1) };
+    const corners = new Uint32Array(total);
+    // A step may end within a face.
+    let reached = [0, 0];
+    yield* inPieces(total, (start, end) => {
+      let [face, k] = reached;
+      for (let at = start; at < end; at++, k++) {
+        for (; k === sizes[face]; k = 0) face++;
+        corners[at] =
+          this.vertexOf(faceStarts[faces[face]] + (clockwise && k > 0 ? sizes[face] - k : k), first) - first;
+      }
+      reached = [face, k];
+    });
+    return { corners, sizes, firstCorners: this.firstCorners.subarray(first, this.count + 1) };
   }
 
   private vertexOf(corner: number, first: number): number {
@@ -208,16 +221,35 @@ class Welder {
   }
 }
 
-function gatherColumn({ values, width, starts }: Column, corners: Uint32Array, missing: number): Float32Array {
-  const out = new Float32Array(width * corners.length);
-  for (let vertex = 0; vertex < corners.length; vertex++) {
-    const from = starts[corners[vertex]];
-    for (let k = 0; k < width; k++) out[width * vertex + k] = from < 0 ? missing : values[from + k];
-  }
-  return runStepsSync(zeroNonFinite(out, width));
+function* pointsAt(polygons: Polygons, corners: Uint32Array): Steps<{ points: Uint32Array; positions: Float64Array }> {
+  const [points, positions] = [new Uint32Array(corners.length), new Float64Array(3 * corners.length)];
+  yield* inPieces(corners.length, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) {
+      const point = (points[vertex] = polygons.corners[corners[vertex]]);
+      for (let k = 0; k < 3; k++) positions[3 * vertex + k] = polygons.positions[3 * point + k];
+    }
+  });
+  return { points, positions };
 }
 
-function flipV(uvs: Float32Array): Float32Array {
-  for (let i = 1; i < uvs.length; i += 2) uvs[i] = 1 - uvs[i];
+function* gatherColumn({ values, width, starts }: Column, corners: Uint32Array, missing: number): Steps<Float32Array> {
+  const out = new Float32Array(width * corners.length);
+  yield* inPieces(corners.length, (start, end) => {
+    for (let vertex = start; vertex < end; vertex++) {
+      const from = starts[corners[vertex]];
+      for (let k = 0; k < width; k++) out[width * vertex + k] = from < 0 ? missing : values[from + k];
+    }
+  });
+  return yield* zeroNonFinite(out, width);
+}
+
+function converted(values: Float32Array, convert: (value: number) => number): Steps<Float32Array> {
+  return fillInSteps(values, (i) => convert(values[i]));
+}
+
+function* flipV(uvs: Float32Array): Steps<Float32Array> {
+  yield* inPieces(uvs.length / 2, (start, end) => {
+    for (let i = 2 * start + 1; i < 2 * end; i += 2) uvs[i] = 1 - uvs[i];
+  });
   return uvs;
 }
