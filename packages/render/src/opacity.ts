@@ -27,16 +27,16 @@ export function* opacityFlags(instances: readonly Instance[]): Steps<Uint8Array>
   const means = new Map<ArrayLike<number> | undefined, number>();
   for (const { mesh, material } of instances) {
     if ((material?.alphaMode ?? 'opaque') === 'opaque') continue;
-    const texels = material?.colorMap?.image.data;
+    const texels = texelsOf(material);
     if (mesh.alphas && !means.has(mesh.alphas)) means.set(mesh.alphas, yield* meanAlpha(mesh.alphas, 1, 1));
     if (texels && !means.has(texels)) means.set(texels, yield* meanAlpha(texels, 4, 255));
   }
   return yield* fillInSteps(new Uint8Array(instances.length), (i) => {
     const { mesh, material } = instances[i];
     if (!material) return 0;
-    const { alphaMode = 'opaque', alpha = 1, alphaCutoff = 0.5, colorMap } = material;
+    const { alphaMode = 'opaque', alpha = 1, alphaCutoff = 0.5 } = material;
     if (alphaMode === 'opaque') return transmissionFlags(material);
-    const mean = (means.get(mesh.alphas) ?? 1) * (means.get(colorMap?.image.data) ?? 1);
+    const mean = (means.get(mesh.alphas) ?? 1) * (means.get(texelsOf(material)) ?? 1);
     const most = alphaMode === 'mask' ? Number(alpha >= alphaCutoff) : alpha;
     const flags =
       (most * mean < 1 ? HAS_ALPHA : 0) |
@@ -44,6 +44,10 @@ export function* opacityFlags(instances: readonly Instance[]): Steps<Uint8Array>
       (most * mean < SOLID_IN_SHADOWS ? MOSTLY_CLEAR : 0);
     return flags | transmissionFlags(material);
   });
+}
+
+function texelsOf(material: Material | undefined): ArrayLike<number> | undefined {
+  return material?.colorMap ? material.colorMap.image.data : undefined;
 }
 
 /** An estimate, but exactly 1 only if every value is opaque. */

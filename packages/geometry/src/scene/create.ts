@@ -100,7 +100,7 @@ function* packMesh(arrays: MeshArrays, name: string, centre: Vec3 | undefined): 
   }
   const origin = positions instanceof Float32Array ? undefined : centre;
   const uvs = [];
-  for (const set of arrays.uvs ?? []) uvs.push(yield* asFloats(set));
+  for (const set of arrays.uvs ?? []) uvs.push(set && (yield* asFloats(set)));
   const mesh = {
     positions: yield* origin ? recentre(positions, origin) : asFloats(positions),
     indices: yield* indices
