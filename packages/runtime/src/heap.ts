@@ -27,7 +27,11 @@ export class Heap {
   readonly memory: WebAssembly.Memory;
   /** The bytes of all blocks that have not been freed. */
   usedBytes = 0;
-  private readonly sizes = new Map<number, number>();
+  /**
+   * By page, the size of the block that starts at each aligned address, in those units. A large `Map` takes linear time
+   * to find a key that is set and deleted again and again, as a temporary block's address is.
+   */
+  private readonly sizes: (Uint32Array | undefined)[] = [];
   /** Free ranges below `top`, in order of address. No two touch. */
   private readonly gaps: Gap[] = [];
   private top = ALIGNMENT;
@@ -61,7 +65,7 @@ export class Heap {
   reserve(bytes: number): number {
     const size = blockSize(bytes);
     const address = this.takeGap(size) ?? this.raiseTop(size);
-    this.sizes.set(address, size);
+    this.setSize(address, size);
     this.usedBytes += size;
     return address;
   }
@@ -89,7 +93,7 @@ export class Heap {
   free(address: number): void {
     if (address === 0) return;
     this.addGap(address, address + this.sizeOf(address));
-    this.sizes.delete(address);
+    this.setSize(address, 0);
   }
 
   /** Frees all of a block but its first `bytes` bytes. */
@@ -97,7 +101,7 @@ export class Heap {
     const [size, kept] = [this.sizeOf(address), blockSize(bytes)];
     if (kept >= size) return;
     this.addGap(address + kept, address + size);
-    this.sizes.set(address, kept);
+    this.setSize(address, kept);
   }
 
   /** Returns a function that gives a view of some memory: the same one until growth has detached it. */
@@ -116,9 +120,14 @@ export class Heap {
   }
 
   sizeOf(address: number): number {
-    const size = this.sizes.get(address);
-    if (size === undefined) throw new RangeError(`No block starts at address ${address}.`);
-    return size;
+    const units = this.sizes[Math.floor(address / PAGE_BYTES)]?.[(address % PAGE_BYTES) / ALIGNMENT];
+    if (!units) throw new RangeError(`No block starts at address ${address}.`);
+    return units * ALIGNMENT;
+  }
+
+  private setSize(address: number, size: number): void {
+    const page = (this.sizes[Math.floor(address / PAGE_BYTES)] ??= new Uint32Array(PAGE_BYTES / ALIGNMENT));
+    page[(address % PAGE_BYTES) / ALIGNMENT] = size / ALIGNMENT;
   }
 
   private takeGap(size: number): number | undefined {
