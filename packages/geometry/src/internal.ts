@@ -27,6 +27,7 @@ export { checkScene, checkSceneInSteps } from './scene/check';
 export { FaceCorners } from './scene/corners';
 export { boundsInSteps, extentsAlong, measured } from './scene/extent';
 export { MATERIAL_FACTORS, TEXTURE_SLOTS } from './scene/material';
+export { MatrixPool } from './scene/matrix-pool';
 export { withOwnCamera } from './scene/own-camera';
 export { hiddenInstances, hiddenInSteps, withoutHidden } from './scene/parts';
 export { composeInSteps } from './scene/compose';

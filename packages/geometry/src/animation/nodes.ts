@@ -1,5 +1,6 @@
 import { determinant, identity, multiply, quatFromMatrix, quatToMatrix, type Mat4 } from '@zb/math';
 import { ZbError } from '../error';
+import { MatrixPool } from '../scene/matrix-pool';
 import { eachInSteps, type Steps } from '../steps';
 import type { Rig, RigNode, Track } from './rig';
 import { sampleTrack, unitQuat } from './track';
@@ -40,10 +41,11 @@ export function decomposed(node: RigNode): RigNode {
 
 /** Node to the space of the roots, for each node. */
 export function worldMatrices(nodes: readonly RigNode[]): Steps<Mat4[]> {
+  const pool = new MatrixPool();
   return foldDown<Mat4>(nodes, (index, parent) => {
     const { matrix, translation, rotation, scale } = nodes[index];
     const local = matrix ?? composeTransform(translation, rotation, scale);
-    return parent ? multiply(parent, local) : local;
+    return parent ? multiply(parent, local, pool.next()) : (matrix ?? pool.copy(local));
   });
 }
 

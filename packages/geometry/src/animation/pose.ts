@@ -1,5 +1,6 @@
 import { multiply, type Mat4 } from '@zb/math';
 import { checkObject, ZbError } from '../error';
+import { MatrixPool } from '../scene/matrix-pool';
 import type { Instance, Mesh, Scene } from '../scene/scene';
 import { runStepsSync, type Steps } from '../steps';
 import { findAnimation, type AnimationChoice } from './find';
@@ -76,7 +77,9 @@ function* effectsOf(rig: Rig, tracks: readonly Track[]): Steps<Effects> {
 
 function* applyNodes(scene: Scene, rig: Rig, nodes: readonly RigNode[], { moves, deforms }: Effects): Steps<Scene> {
   const worlds = yield* worldMatrices(nodes);
-  const inWorld = (matrix: Mat4): Mat4 => (rig.transform ? multiply(rig.transform, matrix) : matrix);
+  const pool = new MatrixPool();
+  const times = (a: Mat4, b: Mat4): Mat4 => multiply(a, b, pool.next());
+  const inWorld = (matrix: Mat4): Mat4 => (rig.transform ? times(rig.transform, matrix) : matrix);
   const shapes = new Shapes(nodes, worlds);
   const instances: Instance[] = [];
   for (const instance of scene.instances) {
@@ -89,7 +92,7 @@ function* applyNodes(scene: Scene, rig: Rig, nodes: readonly RigNode[], { moves,
     }
     const { offset } = binding;
     const own = shape?.transform ?? worlds[binding.node];
-    const transform = !offset ? own : binding.skin ? multiply(offset, own) : multiply(own, offset);
+    const transform = !offset ? own : binding.skin ? times(offset, own) : times(own, offset);
     instances.push({ ...instance, mesh: shape?.mesh ?? instance.mesh, transform: inWorld(transform) });
   }
 

@@ -4,6 +4,7 @@ import { ZbError } from '../error';
 import { copyInto, fillInSteps, inPieces, runStepsSync, type Steps } from '../steps';
 import { checkIndices, checkSceneInSteps } from './check';
 import type { Material } from './material';
+import { MatrixPool } from './matrix-pool';
 import type { Instance, Mesh, Scene } from './scene';
 
 /** Like `Mesh`, but any arrays serve. */
@@ -63,6 +64,7 @@ export function* createSceneInSteps(
   const worldOrigin = yield* distantCentre(parts.filter((part) => !part.transform).map((part) => part.mesh));
 
   const instances: Instance[] = [];
+  const [pool, unmoved] = [new MatrixPool(), identity()];
   for (const [index, { mesh: arrays, name, transform, material, binding }] of parts.entries()) {
     const object = objectIds.get(name ?? index) ?? objects.push({ name: name ?? `object ${objects.length + 1}` });
     objectIds.set(name ?? index, object);
@@ -70,7 +72,8 @@ export function* createSceneInSteps(
       packed.get(arrays) ??
       (yield* packMesh(arrays, objects[object - 1].name, transform ? yield* distantCentre([arrays]) : worldOrigin));
     packed.set(arrays, { mesh, origin });
-    const placed = transform ? Float64Array.from(transform) : identity();
+    // One of another length is left for the check to refuse.
+    const placed = !transform || transform.length === 16 ? pool.copy(transform || unmoved) : transform;
     const instance = {
       mesh,
       transform: origin && placed.length === 16 ? translate(placed, origin) : placed,

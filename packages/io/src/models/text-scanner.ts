@@ -36,6 +36,19 @@ function isWhitespace(byte: number): boolean {
   return byte === Byte.Space || (byte <= Byte.Return && byte >= Byte.Tab);
 }
 
+function lineBreaksBefore(bytes: Uint8Array, end: number): number {
+  const words = new DataView(bytes.buffer, bytes.byteOffset);
+  let count = 0;
+  for (let start = 0; start < end; start += 4) {
+    // This is one step however long the file, so four bytes are passed over at once if none is a control character.
+    const word = start + 4 <= end ? words.getInt32(start) : 0;
+    if (((word - 0x0e0e0e0e) & ~word & 0x80808080) === 0) continue;
+    for (let at = start; at < start + 4 && at < end; at++)
+      if (bytes[at] === Byte.LineFeed || (bytes[at] === Byte.Return && bytes[at + 1] !== Byte.LineFeed)) count++;
+  }
+  return count;
+}
+
 export function endsWord(byte: number): boolean {
   return isWhitespace(byte) || byte === Byte.Hash || byte === Byte.Backslash;
 }
@@ -229,11 +242,7 @@ export class TextScanner {
 
   /** Lines are counted only when a message needs one. */
   place(offset = this.at): string {
-    const { bytes } = this;
-    let line = 1;
-    for (let at = 0; at < offset; at++)
-      if (bytes[at] === Byte.LineFeed || (bytes[at] === Byte.Return && bytes[at + 1] !== Byte.LineFeed)) line++;
-    return `line ${line}`;
+    return `line ${1 + lineBreaksBefore(this.bytes, offset)}`;
   }
 
   /** One loop with no calls on its usual path, because most of a file's bytes pass through it. */

@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Deformer, Instance, Material, Mesh, Scene, SceneObject, Skin } from '@zb/geometry';
-import { mapInSteps, type Steps } from '@zb/geometry/internal';
+import { mapInSteps, MatrixPool, type Steps } from '@zb/geometry/internal';
 import { multiply, type Mat4 } from '@zb/math';
 import { quote } from '../../quote';
 import { isCoordinate } from '../attributes';
@@ -19,16 +19,13 @@ interface Piece {
   readonly jointCount: number;
 }
 
-/** Transforms share buffers of this many, since an array with a buffer of its own takes several times the memory. */
-const TRANSFORMS_PER_BUFFER = 256;
-
 /** Turns each node that has a mesh into an object. Instances that deform are left in their bind pose. */
 export class MeshPlacer {
   private readonly instances: Instance[] = [];
   private readonly pieces = new Map<number, Piece[]>();
   private readonly skins = new Map<number, Skin>();
   private readonly poses = new Set<string>();
-  private transforms = new Float64Array();
+  private readonly transforms = new MatrixPool();
 
   constructor(
     private readonly file: GltfFile,
@@ -87,11 +84,7 @@ export class MeshPlacer {
   }
 
   private transformOf(world: Mat4, offset: Mat4 | undefined, name: string): Mat4 {
-    if (this.transforms.length === 0) this.transforms = new Float64Array(16 * TRANSFORMS_PER_BUFFER);
-    const transform = this.transforms.subarray(0, 16);
-    this.transforms = this.transforms.subarray(16);
-    if (offset) multiply(world, offset, transform);
-    else transform.set(world);
+    const transform = offset ? multiply(world, offset, this.transforms.next()) : this.transforms.copy(world);
     if (!transform.every(isCoordinate))
       this.file.fail(`object ${quote(name)}`, 'its transform must be finite in float32');
     return transform;

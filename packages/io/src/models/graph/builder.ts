@@ -48,6 +48,7 @@ interface BoundPart extends Paint, Pick<Piece, 'mesh'> {
   readonly skin?: Skin;
 }
 
+const IDENTITY = identity();
 const MAX_JOINTS = 2 ** 16;
 const BYTES_PER_CORNER = 16;
 const BYTES_PER_SAMPLE = 44;
@@ -81,7 +82,7 @@ export class SceneBuilder {
     return splitPolygons(this.source, polygons, place);
   }
 
-  *place({ name, node, offset = identity(), pieces, skin: weighted, shapes = [] }: Placement): Steps {
+  *place({ name, node, offset = IDENTITY, pieces, skin: weighted, shapes = [] }: Placement): Steps {
     const { source, parts, totals } = this;
     const place = `object ${quote(name)}`;
     const skin = weighted && { joints: weighted.joints, inverseBindMatrices: weighted.inverseBindMatrices };
@@ -100,7 +101,7 @@ export class SceneBuilder {
       const shown = deformer
         ? { ...mesh, positions: yield* copyInto(new Float32Array(mesh.positions.length), mesh.positions) }
         : mesh;
-      parts.push({ mesh: shown, surface, uvSets, node, transform: skin ? identity() : offset, deformer, skin });
+      parts.push({ mesh: shown, surface, uvSets, node, transform: skin ? IDENTITY : offset, deformer, skin });
       yield;
     }
     if (pieces.length > 0) this.objects.push({ name: name || source.stem, start, end: parts.length });

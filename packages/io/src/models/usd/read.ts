@@ -2,6 +2,7 @@
 
 import type { Scene, Track } from '@zb/geometry';
 import { eachInSteps, mapInSteps, runSteps, type Steps } from '@zb/geometry/internal';
+import type { Mat4 } from '@zb/math';
 import { quote, quotePath } from '../../quote';
 import { SceneBuilder, type Placement } from '../graph/builder';
 import type { Span } from '../graph/clip';
@@ -13,7 +14,7 @@ import type { TextureLoader } from '../textures/loader';
 import { Composer } from './compose';
 import { Layers, timeCodesPerSecond, type Layer } from './layers';
 import { UsdMeshes } from './meshes';
-import { quatAt, secondsOf, type Opinion, type Prim } from './prim';
+import { quatAt, secondsOf, type Keys, type Opinion, type Prim } from './prim';
 import { Skeleton, type Animate } from './skeletons';
 import { TransformOps, vectorAt } from './transforms';
 
@@ -35,10 +36,22 @@ export function readUsd(source: Source, textures: TextureLoader, files: SideFile
   });
 }
 
+type Role = 'prototype' | 'within a prototype';
+
+/** What a prim is, wherever it is placed. */
+interface Content {
+  readonly isShown: boolean;
+  readonly ops: TransformOps;
+  readonly matrix: Mat4;
+  readonly keys: Keys[];
+  readonly pieces?: Placement['pieces'];
+}
+
 class StageReader {
   private readonly meshes: UsdMeshes;
   private readonly placed: (Placement & { readonly prim: Prim })[] = [];
   private readonly skeletons = new Map<Prim | undefined, Skeleton>();
+  private readonly instanced = new Map<Prim, Content | undefined>();
   /** They wait until the span of all of them is known. */
   private readonly motions: Parameters<Animate>[] = [];
 
@@ -64,25 +77,33 @@ class StageReader {
     if (motion[1].length > 0) this.motions.push(motion);
   };
 
-  private *visit(prim: Prim, parent: number | undefined, depth: number, isPrototype = false): Steps {
-    const { builder } = this;
-    const { type } = prim;
+  private *visit(prim: Prim, parent: number | undefined, depth: number, role?: Role): Steps {
+    const { builder, instanced } = this;
     yield;
+    if (!(prim.specifier === 0 || role === 'prototype')) return;
+    const content = instanced.has(prim) ? instanced.get(prim) : yield* this.contentOf(prim);
+    if (role) instanced.set(prim, content);
+    if (!content) return;
+    builder.source.limit('nesting', depth, 'prims');
+    const { ops, matrix, keys, pieces, isShown } = content;
+    const node = builder.addNode({ parent: ops.resets ? undefined : parent, matrix });
+    this.animate(node, keys, (timeCode) => ({ matrix: ops.matrix(timeCode) }));
+
+    if (prim.type === 'PointInstancer') return yield* this.visitInstances(prim, node, depth);
+    if (prim.type === 'Skeleton') this.skeletons.set(prim, yield* new Skeleton(builder, prim).addJoints(node));
+    if (pieces) builder.source.limit('instances', this.placed.push({ prim, name: prim.name, node, pieces }), 'prims');
+    for (const child of isShown ? prim.children.values() : [])
+      yield* this.visit(child, node, depth + 1, role && 'within a prototype');
+  }
+
+  private *contentOf(prim: Prim): Steps<Content | undefined> {
+    const { type } = prim;
     const isShown = prim.text('visibility') !== 'invisible' && !['guide', 'proxy'].includes(prim.text('purpose') ?? '');
     // A skeleton that is hidden still moves its meshes.
-    if (!(isShown || type === 'Skeleton') || !(prim.specifier === 0 || isPrototype) || NOT_PLACED.includes(type))
-      return;
-    builder.source.limit('nesting', depth, 'prims');
+    if (!(isShown || type === 'Skeleton') || NOT_PLACED.includes(type)) return undefined;
     const ops = new TransformOps(prim);
-    const node = builder.addNode({ parent: ops.resets ? undefined : parent, matrix: ops.matrix() });
-    this.animate(node, ops.keys, (timeCode) => ({ matrix: ops.matrix(timeCode) }));
-
-    if (type === 'PointInstancer') return yield* this.visitInstances(prim, node, depth);
-    if (type === 'Skeleton') this.skeletons.set(prim, yield* new Skeleton(builder, prim).addJoints(node));
     this.warnOfUnread(prim);
-    const pieces = yield* this.meshes.of(prim);
-    if (pieces) builder.source.limit('instances', this.placed.push({ prim, name: prim.name, node, pieces }), 'prims');
-    for (const child of isShown ? prim.children.values() : []) yield* this.visit(child, node, depth + 1);
+    return { isShown, ops, matrix: ops.matrix(), keys: ops.keys, pieces: yield* this.meshes.of(prim) };
   }
 
   private warnOfUnread(prim: Prim): void {
@@ -111,12 +132,13 @@ class StageReader {
         rotation: rotations && quatAt(rotations, i),
         scale: scales && vectorAt(scales, i),
       });
-      if (prototype && !hidden.has(ids?.[i] ?? i)) yield* this.visit(prototype, node, depth + 1, true);
+      if (prototype && !hidden.has(ids?.[i] ?? i)) yield* this.visit(prototype, node, depth + 1, 'prototype');
       else yield;
     }
   }
 
   private *deformationOf(mesh: Prim, holder: number): Steps<Partial<Placement>> {
+    if (this.skeletons.size === 0) return {};
     const skeleton = this.skeletons.get(mesh.find(mesh.holderOf('skel:skeleton')?.targets('skel:skeleton')[0]));
     if (!skeleton || mesh.type !== 'Mesh') return {};
     const { shapes, keys, weightsAt } = yield* skeleton.morphOf(mesh);
