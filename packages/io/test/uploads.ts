@@ -9,7 +9,7 @@ import { binaryStl } from './samples';
 import { zipOf } from './support';
 
 /** A triangle that faces +Z. */
-async function dracoGlb(image) {
+export async function dracoGlb(image) {
   const document = new Document();
   const buffer = document.createBuffer();
   const accessor = (type, array) => document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
