@@ -21,6 +21,7 @@ import { addSamples } from './samples';
 import { addScale } from './scale';
 import { geometricMean, rounded } from './statistics';
 import { raceStencil, STENCIL_USES } from './stencil';
+import { addStops } from './stops';
 import { addWebGpu } from './webgpu';
 
 const MODELS = 'built-in scenes or files, each perhaps followed by @ and camera options in JSON';
@@ -132,6 +133,7 @@ addSamples(program);
 addLight(program);
 addPasses(program);
 addScale(program);
+addStops(program);
 addDataset(program);
 addLeaks(program);
 addLines(program);

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import type { PixelMap } from '@zb/geometry';
 import { encodeJpeg, encodePng } from '@zb/io';
 import type { Command } from 'commander';
 import { median, rounded } from './statistics';
@@ -17,7 +18,7 @@ const REPORT_USAGE = `--import=data:text/javascript,import {isMainThread} from "
 const AROUND = 1000;
 
 /** A rippled torus, ring after ring. With `gap`, each triangle shrinks by that share, so that no two have a corner in common. */
-function* torusStl(triangles: number, gap: number): Generator<Uint8Array> {
+export function* torusStl(triangles: number, gap: number): Generator<Uint8Array> {
   const rings = triangles / 2 / AROUND;
   const point = (ring: number, step: number): number[] => {
     const [u, v] = [(2 * Math.PI * (ring % rings)) / rings, (2 * Math.PI * (step % AROUND)) / AROUND];
@@ -83,8 +84,7 @@ async function scale(options: { runs: string }): Promise<void> {
   await largeTextures(runs);
 }
 
-async function largeTextures(runs: number): Promise<void> {
-  const side = 8192;
+export function grainyImage(side: number): PixelMap<Uint8Array> {
   const data = new Uint8Array(4 * side * side);
   for (let at = 0; at < data.length; at += 4) {
     const [x, y] = [(at >> 2) % side, Math.floor(at / 4 / side)];
@@ -94,6 +94,11 @@ async function largeTextures(runs: number): Promise<void> {
     data[at + 2] = (x ^ y) & 512 ? 200 : 60;
     data[at + 3] = 255;
   }
+  return { width: side, height: side, data };
+}
+
+async function largeTextures(runs: number): Promise<void> {
+  const image = grainyImage(8192);
   const folder = await mkdtemp(join(tmpdir(), 'zb-bench-'));
   try {
     const tiles = [0, 1, 2, 3];
@@ -113,7 +118,7 @@ async function largeTextures(runs: number): Promise<void> {
     );
     const rows = [];
     for (const [format, encode] of Object.entries({ png: encodePng, jpg: encodeJpeg })) {
-      const bytes = await encode({ width: side, height: side, data });
+      const bytes = await encode(image);
       for (const i of tiles) await writeFile(join(folder, `${i}.${format}`), bytes);
       await writeFile(join(folder, 'tiles.mtl'), tiles.map((i) => `newmtl ${i}\nmap_Kd ${i}.${format}\n`).join(''));
       const figures = await measure(runs, model, '--size', '256x256', '-o', join(folder, 'picture.png'));
