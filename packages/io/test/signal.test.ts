@@ -9,13 +9,14 @@ import { toBytes } from './support';
 const OBJ = 'v 0 0 0\nv 1 0 0\nv 0 1 0\n';
 
 /** As on a machine so slow that the signal is due a look at every step. */
-async function stepsOf(name, contents) {
+async function stepsOf(name, contents, fault?) {
   let now = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 2));
   onTestFinished(() => clock.mockRestore());
   const { signal } = new AbortController();
   const checks = vi.spyOn(signal, 'throwIfAborted');
-  await readModel(toBytes(contents), { name, signal });
+  const reading = readModel(toBytes(contents), { name, signal });
+  await (fault ? expect(reading).rejects.toThrow(fault) : reading);
   return checks.mock.calls.length;
 }
 
@@ -49,12 +50,10 @@ function withGlossiness(side) {
 const withStrip = (
   count,
 ) => `ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z
-element tristrips 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n${3 * count}${' 0 1 2'.repeat(count)}\n`;
+element tristrips 1\nproperty list int int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n${3 * count + 1}${' 0 1 2'.repeat(count)} x\n`;
 
 it.each([
-  ['a line of an OBJ', 'a.obj', (count) => `${OBJ}l${' 1 2'.repeat(count)}\n`, 2 ** 19],
   ["an OBJ's comments", 'a.obj', (count) => `${OBJ}${'# note\n'.repeat(count)}f 1 2 3\n`, 2 ** 19],
-  ['a strip of a PLY', 'a.ply', withStrip, 2 ** 17],
   ["a glTF's nodes", 'a.glb', withNodes, 2 ** 15],
   ['a mesh of a glTF', 'a.glb', withVertices, 2 ** 17],
   ['a data URI', 'a.gltf', withDataUri, 2 ** 24],
@@ -62,6 +61,15 @@ it.each([
 ])('a signal is heeded within %s', async (_, name, make, count) => {
   const short = await stepsOf(name, make(1));
   expect(await stepsOf(name, make(count))).toBeGreaterThan(short + 8);
+});
+
+// Each ends in a fault, so that no later stage adds steps of its own.
+it.each([
+  ['a line of an OBJ', 'a.obj', (count) => `${OBJ}l${' 1 2'.repeat(count)} x\n`],
+  ['a strip of a PLY', 'a.ply', withStrip],
+])('a signal is heeded within %s', async (_, name, make) => {
+  const short = await stepsOf(name, make(1), '"x"');
+  expect(await stepsOf(name, make(2 ** 20), '"x"')).toBeGreaterThan(short + 8);
 });
 
 it('what a USD instances is read once, so that the copies share a mesh and a material', async () => {

@@ -101,7 +101,7 @@ describe('a signal ends the thread that', () => {
       exits.push(once(worker, 'exit'));
       controller.abort('enough');
     });
-    await expect(work(controller.signal)).rejects.toBe('enough');
+    await expect(work(controller.signal).then(() => 'done')).rejects.toBe('enough');
     await Promise.all(exits);
     expect([exits.length, answers]).toEqual([1, []]);
   });
